@@ -1,0 +1,1 @@
+"""The science of sedlab. It knows nothing of stores, MLflow or Kubeflow."""

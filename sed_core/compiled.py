@@ -1,0 +1,16 @@
+"""The one way in which loops over arrays are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """Compile on first use and keep the code on disk, beside the package or in the user's cache."""
+    try:
+        return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+    except RuntimeError:  # neither folder is writable
+        return cast(F, numba.njit(function, nogil=True, error_model="numpy"))

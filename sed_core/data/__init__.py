@@ -1,0 +1,1 @@
+"""Corpora, labels, scores and audio."""

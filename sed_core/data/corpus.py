@@ -1,0 +1,89 @@
+"""The one form that every data set takes. Nothing after it knows where the data came from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sed_core import formats
+from sed_core.data.events import Events, Reference
+from sed_core.data.labels import LabelledSpan, Supervision
+from sed_core.errors import some_of
+
+Split = Literal["train", "validation", "test"]
+SCORED_SPLITS: tuple[Split, ...] = ("validation", "test")
+
+
+@dataclass(frozen=True)
+class Clip:
+    """`path` is relative to the corpus's folder. Times are microseconds. Unlabelled is not "no events"."""
+
+    path: str
+    sha256: str
+    duration: int
+    split: Split
+    supervision: Supervision
+    tags: tuple[str, ...] = ()
+    events: tuple[LabelledSpan, ...] = ()
+
+    @property
+    def subset(self) -> str:
+        """strong, weak or unlabelled for a training clip; else validation or test."""
+        return self.supervision if self.split == "train" else self.split
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`notes` say what was repaired, missing or left out. They go into every report on this corpus."""
+
+    classes: tuple[str, ...]
+    clips: tuple[Clip, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(Counter(clip.subset for clip in self.clips))
+
+    @property
+    def scored_splits(self) -> list[Split]:
+        return [split for split in SCORED_SPLITS if split in self.sizes]
+
+    def subset(self, *names: str) -> list[Clip]:
+        return [clip for name in names for clip in self.clips if clip.subset == name]
+
+    def events(self, clips: Sequence[Clip]) -> Events:
+        index = {name: i for i, name in enumerate(self.classes)}
+        rows = [(i, index[label], on, off) for i, clip in enumerate(clips) for label, on, off in clip.events]
+        return Events.repaired(len(clips), len(self.classes), rows)[0]
+
+    def tags(self, clips: Sequence[Clip]) -> NDArray[np.uint8]:
+        return np.array([[name in clip.tags for name in self.classes] for clip in clips], np.uint8)
+
+    def reference(self, split: str) -> Reference:
+        clips = self.subset(split)
+        durations = np.array([clip.duration for clip in clips], np.int64)
+        return Reference(tuple(clip.path for clip in clips), self.classes, durations, self.events(clips))
+
+    def without_leaks(self) -> "Corpus":
+        """Audio that is in two splits stays only in the later of train, validation and test."""
+        home = {clip.sha256: split for split in SCORED_SPLITS for clip in self.subset(split)}
+        kept = tuple(clip for clip in self.clips if home.get(clip.sha256, "train") == clip.split)
+        leaked = [clip.path for clip in self.clips if home.get(clip.sha256, "train") != clip.split]
+        note = f"left out {len(leaked)} clips whose audio is also in a later split: {some_of(leaked)}"
+        return replace(self, clips=kept, notes=(*self.notes, note)) if leaked else self
+
+    def save(self, path: Path) -> None:
+        formats.write_json(path, "corpus", asdict(self))
+
+    @classmethod
+    def load(cls, path: Path) -> "Corpus":
+        content = formats.read_json(path, "corpus")
+        clips = (
+            Clip(**clip | {"tags": tuple(clip["tags"]), "events": tuple(map(tuple, clip["events"]))})
+            for clip in content["clips"]
+        )
+        return cls(tuple(content["classes"]), tuple(clips), tuple(content["notes"]))

@@ -1,0 +1,59 @@
+"""Frame scores of clips that may differ in length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sed_core import formats
+from sed_core.errors import InputError
+from sed_core.timegrid import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """All clips' frames end to end.
+
+    `values` is (class, frame). Clip i has the frames `starts[i]` up to `starts[i + 1]`, and one more edge
+    than frames, so its frame f lasts from `edges[f + i]` to `edges[f + i + 1]`, in microseconds.
+    `clip_values` is (clip, class), where the system tags whole clips.
+    """
+
+    clips: tuple[str, ...]
+    classes: tuple[str, ...]
+    values: NDArray[np.floating[Any]]
+    starts: Ints
+    edges: Ints
+    clip_values: NDArray[np.floating[Any]] | None = None
+
+    @classmethod
+    def from_clips(
+        cls,
+        clips: Sequence[str],
+        classes: Sequence[str],
+        frames: Sequence[NDArray[Any]],
+        edges: Sequence[Ints],
+        clip_values: NDArray[Any] | None = None,
+    ) -> "Scores":
+        """From each clip's (frame, class) scores. Frames past a clip's last edge are left out."""
+        kept = [values[: len(times) - 1] for values, times in zip(frames, edges, strict=True)]
+        starts = np.cumsum([0, *map(len, kept)])
+        values = np.ascontiguousarray(np.concatenate(kept).T)
+        if (undefined := np.isnan(values)).any():
+            label, frame = np.argwhere(undefined)[0]
+            clip = clips[np.searchsorted(starts, frame, side="right") - 1]
+            raise InputError(f"the scores of {clip} hold NaN for {classes[label]!r}. Scores must be numbers.")
+        return cls(tuple(clips), tuple(classes), values, starts, np.concatenate(edges), clip_values)
+
+    def save(self, path: Path) -> None:
+        arrays = {"values": self.values, "starts": self.starts, "edges": self.edges, "clip_values": self.clip_values}
+        present: dict[str, NDArray[Any]] = {name: array for name, array in arrays.items() if array is not None}
+        formats.write_arrays(path, "scores", present, {"clips": self.clips, "classes": self.classes})
+
+    @classmethod
+    def load(cls, path: Path) -> "Scores":
+        arrays, header = formats.read_arrays(path, "scores")
+        return cls(tuple(header["clips"]), tuple(header["classes"]), **arrays)

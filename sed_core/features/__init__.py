@@ -1,0 +1,1 @@
+"""Log-mel front ends and their shards."""

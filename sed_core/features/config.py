@@ -1,0 +1,51 @@
+"""Settings of the front end. The defaults are the FPSL paper's."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sed_core.settings import Settings, require, setting
+from sed_core.timegrid import TimeGrid
+
+SILENCE_DB = -100.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class FeatureConfig(Settings):
+    """Audio to log-mel magnitudes. Arms with equal settings share their shards."""
+
+    sample_rate: int = setting(16_000, at_least=1_000, at_most=768_000)
+    n_fft: int = setting(2048, at_least=16, at_most=65_536)
+    hop: int = setting(256, at_least=1)
+    mels: int = setting(128, at_least=1, at_most=1024)
+    mel_scale: Literal["htk", "slaney"] = "htk"
+    min_hz: float = setting(0.0, at_least=0)
+    max_hz: float | None = setting(None, above=0)
+    highpass_hz: float | None = setting(None, above=0)
+    peak_dbfs: float = setting(0.0, at_most=0)
+    # Longer clips are cut. None stands for the corpus's longest clip, so that nothing is.
+    clip_seconds: float | None = setting(10.0, above=0, at_most=600)
+    # A short clip gets silence before the STFT, or zeros after normalising.
+    pad: Literal["waveform", "features"] = "waveform"
+
+    def check(self) -> None:
+        require(self.top_hz <= self.sample_rate / 2, "max_hz must be at most half of sample_rate")
+        require(self.min_hz < self.top_hz, "min_hz must be below max_hz")
+        require((self.highpass_hz or 0) < self.sample_rate / 2, "highpass_hz must be below half of sample_rate")
+        require(self.hop <= self.n_fft, "hop must be at most n_fft, or audio between the windows is lost")
+
+    @property
+    def top_hz(self) -> float:
+        return self.max_hz or self.sample_rate / 2
+
+    @property
+    def grid(self) -> TimeGrid:
+        return TimeGrid(self.sample_rate, self.hop)
+
+    @property
+    def samples(self) -> int:
+        assert self.clip_seconds is not None, "fit the arm to its corpus first"
+        return round(self.clip_seconds * self.sample_rate)
+
+    @property
+    def frames(self) -> int:
+        return self.samples // self.hop + 1

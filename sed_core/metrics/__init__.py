@@ -1,0 +1,1 @@
+"""PSDS and the F1 scores, on times in whole microseconds."""

@@ -1,0 +1,108 @@
+"""Every named metric of one system on one reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sed_core.data.events import Events, Reference
+from sed_core.data.scores import Scores
+from sed_core.metrics.changes import detection_changes, score_changes
+from sed_core.metrics.config import FIFTY_THRESHOLDS, METRICS, MetricsConfig, PsdsConfig
+from sed_core.metrics.f1 import Counts, event_counts, intersection_counts, segment_counts
+from sed_core.metrics.psds import Psds
+from sed_core.timegrid import Ints
+
+
+class Value(NamedTuple):
+    """A micro average has no figures by class. A class without references is NaN."""
+
+    overall: float
+    by_class: NDArray[np.float64] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """F1 scores come from `detections`. PSDS comes from `scores`, or else from `operating_points`.
+
+    All hold the reference's clips and classes in its order. Counts are made once, on first use.
+    """
+
+    reference: Reference
+    detections: Events | None = None
+    scores: Scores | None = None
+    operating_points: Sequence[Events] = ()
+    config: MetricsConfig = MetricsConfig()
+
+    def __post_init__(self) -> None:
+        if self.scores is not None:
+            assert (self.scores.clips, self.scores.classes) == (self.reference.clips, self.reference.classes)
+
+    @property
+    def metrics(self) -> list[str]:
+        """The metrics that this input allows."""
+
+        def possible(name: str) -> bool:
+            if not name.startswith("psds"):
+                return self.detections is not None
+            return self.scores is not None or (bool(self.operating_points) and not name.endswith("_50"))
+
+        return list(filter(possible, METRICS))
+
+    def value(self, metric: str, weights: Ints | None = None) -> Value:
+        """`weights` says how often each clip counts, as in a resample."""
+        if metric.startswith("psds"):
+            roc = getattr(self, metric).roc(weights)
+            return Value(roc.psds, roc.by_class)
+        f1 = getattr(self, metric.partition("_")[0]).f1(weights)
+        return Value(f1.micro, None) if metric.endswith("_micro") else Value(f1.macro, f1.by_class)
+
+    def summary(self) -> dict[str, Any]:
+        """Each metric under its name, and `by_class[metric][class]` for the classes that have references."""
+        values = {metric: self.value(metric) for metric in self.metrics}
+        by_class = {
+            metric: {name: float(x) for name, x in zip(self.reference.classes, each, strict=True) if not np.isnan(x)}
+            for metric, (_, each) in values.items()
+            if each is not None
+        }
+        return {metric: value.overall for metric, value in values.items()} | {"by_class": by_class}
+
+    def _psds(self, config: PsdsConfig) -> Psds:
+        truth = self.reference.events
+        if self.scores is None:
+            return Psds(detection_changes(self.operating_points, truth, config), self.reference, config)
+        return Psds(score_changes(self.scores, truth, config), self.reference, config)
+
+    @cached_property
+    def psds1(self) -> Psds:
+        return self._psds(self.config.psds1)
+
+    @cached_property
+    def psds2(self) -> Psds:
+        return self._psds(self.config.psds2)
+
+    @cached_property
+    def psds1_50(self) -> Psds:
+        return self.psds1.at_thresholds(FIFTY_THRESHOLDS)
+
+    @cached_property
+    def psds2_50(self) -> Psds:
+        return self.psds2.at_thresholds(FIFTY_THRESHOLDS)
+
+    @cached_property
+    def event(self) -> Counts:
+        assert self.detections is not None
+        return event_counts(self.detections, self.reference.events, self.config.event)
+
+    @cached_property
+    def segment(self) -> Counts:
+        assert self.detections is not None
+        return segment_counts(self.detections, self.reference, self.config.segment)
+
+    @cached_property
+    def intersection(self) -> Counts:
+        assert self.detections is not None
+        return intersection_counts(self.detections, self.reference.events, self.config.intersection)

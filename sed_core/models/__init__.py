@@ -1,0 +1,1 @@
+"""The networks. `config` imports no torch, so that planning stays quick."""

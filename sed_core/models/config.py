@@ -1,0 +1,87 @@
+"""Settings of the networks. The defaults are the published sizes."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from sed_core.settings import Settings, require, setting
+
+Pools = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CnnConfig(Settings):
+    """The convolutional blocks that every network starts with. A pool is (time, frequency)."""
+
+    channels: tuple[int, ...]
+    pools: Pools
+    dropout: float
+
+    def check(self) -> None:
+        require(len(self.channels) == len(self.pools) > 0, "channels and pools need one entry for each block")
+
+    @property
+    def time_pool(self) -> int:
+        return math.prod(time for time, _ in self.pools)
+
+    @property
+    def frequency_pool(self) -> int:
+        return math.prod(frequency for _, frequency in self.pools)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrnnConfig(CnnConfig):
+    kind: Literal["crnn"] = "crnn"
+    channels: tuple[int, ...] = setting((32, 64, 128, 256, 256, 256, 256), at_least=1)
+    pools: Pools = setting(((2, 2), (2, 2), (1, 2), (1, 2), (1, 2), (1, 2), (1, 2)), at_least=1)
+    dropout: float = setting(0.5, at_least=0, at_most=0.99)
+    gru_width: int = setting(256, at_least=1)
+    gru_layers: int = setting(2, at_least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FdyCrnnConfig(CrnnConfig):
+    kind: Literal["fdy-crnn"] = "fdy-crnn"  # type: ignore[assignment]
+    basis_kernels: int = setting(4, at_least=1)
+    temperature: float = setting(31.0, above=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConformerConfig(CnnConfig):
+    kind: Literal["conformer"] = "conformer"
+    channels: tuple[int, ...] = setting((16, 32, 64, 128, 128, 128, 128), at_least=1)
+    pools: Pools = setting(((2, 2), (2, 2), (2, 2), (1, 2), (1, 2), (1, 2), (1, 1)), at_least=1)
+    dropout: float = setting(0.1, at_least=0, at_most=0.99)
+    width: int = setting(144, at_least=2)
+    heads: int = setting(4, at_least=1)
+    blocks: int = setting(3, at_least=1)
+    ff_width: int = setting(576, at_least=1)
+    conv_kernel: int = setting(7, at_least=1)
+    # "wrapped" is ConformerSED's causal shift without a causal mask; "signed" uses true distances.
+    distances: Literal["wrapped", "signed"] = "wrapped"
+
+    def check(self) -> None:
+        super().check()
+        require(self.width % self.heads == 0 and self.width % 2 == 0, "width must be even and a multiple of heads")
+        require(self.conv_kernel % 2 == 1, "conv_kernel must be odd")
+
+
+_PUBLISHED_BRANCH_FF = {"t-mhsa": 144, "t-rmhsa": 64, "m-mhsa": 64, "m-rmhsa": 32}
+
+
+@dataclass(frozen=True, kw_only=True)
+class EsaNetConfig(ConformerConfig):
+    kind: Literal["esa-net"] = "esa-net"  # type: ignore[assignment]
+    blocks: int = setting(1, at_least=1)
+    ff_width: int = setting(128, at_least=1)
+    # Transformer or Macaron style, with (r) or without relative positions.
+    branch: Literal["t-mhsa", "t-rmhsa", "m-mhsa", "m-rmhsa"] = "t-rmhsa"
+    # None is the paper's width for the variant.
+    branch_ff_width: int | None = setting(None, at_least=1)
+
+    @property
+    def branch_ff(self) -> int:
+        return self.branch_ff_width or _PUBLISHED_BRANCH_FF[self.branch]
+
+
+ModelConfig = CrnnConfig | FdyCrnnConfig | ConformerConfig | EsaNetConfig

@@ -1,0 +1,33 @@
+"""The CRNN of the FPSL paper, with plain or frequency dynamic convolutions."""
+
+from functools import partial
+
+from torch import Tensor, nn
+
+from sed_core.models.cnn import Cnn
+from sed_core.models.config import CrnnConfig, FdyCrnnConfig
+from sed_core.models.dropout import dropout
+from sed_core.models.dynamic_conv import DynamicConv
+from sed_core.models.network import Network, Prediction, full_precision
+
+
+class Crnn(Network):
+    def __init__(self, config: CrnnConfig, mels: int, classes: int) -> None:
+        super().__init__()
+        if isinstance(config, FdyCrnnConfig):
+            dynamic = partial(DynamicConv, kernels=config.basis_kernels, temperature=config.temperature)
+            cnn = Cnn(config, mels, gated=True, later_conv=dynamic)
+        else:
+            cnn = Cnn(config, mels, gated=True)
+        self.cnn, self.rate = cnn, config.dropout
+        self.gru = nn.GRU(cnn.width, config.gru_width, config.gru_layers, batch_first=True, bidirectional=True)
+        self.frame_head = nn.Linear(2 * config.gru_width, classes)
+        self.attention_head = nn.Linear(2 * config.gru_width, classes)
+
+    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
+        with full_precision(frames):
+            states = dropout(self.gru(frames.float())[0], self.rate, self.training)
+            frame = self.frame_head(states).sigmoid()
+            # The softmax runs over classes, not time, as in FDY-SED and the DCASE baseline.
+            attention = self.attention_head(states).softmax(-1).clamp(1e-7, 1)
+            return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))

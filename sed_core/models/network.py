@@ -1,0 +1,38 @@
+"""What every network takes and gives."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+
+class Prediction(NamedTuple):
+    """Probabilities in float32: `frame` is (clip, frame, class) and `clip` is (clip, class)."""
+
+    frame: Tensor
+    clip: Tensor
+
+
+class Network(nn.Module):
+    cnn: nn.Module
+
+    def forward(self, features: Tensor, groups: Sequence[int] = ()) -> Prediction:
+        """`features` is (clip, frame, mel).
+
+        `groups` splits the batch into runs of clips that batch norm sees one at a time, which equals
+        one forward pass for each.
+        """
+        groups = tuple(groups) or (len(features),)
+        return self.classify(torch.cat([self.cnn(part) for part in features.split(list(groups))]), groups)
+
+    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
+        """From the CNN's output, (clip, frame, channel)."""
+        raise NotImplementedError
+
+    def parts_to_compile(self) -> list[nn.Module]:
+        return [self.cnn]
+
+
+def full_precision(like: Tensor) -> torch.autocast:
+    return torch.autocast(like.device.type, enabled=False)

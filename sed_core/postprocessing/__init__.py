@@ -1,0 +1,1 @@
+"""From raw frame probabilities to filtered scores and events."""

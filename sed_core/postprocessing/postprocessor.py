@@ -1,0 +1,64 @@
+"""Post-processing with a threshold and a median length for each class, and the search for them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sed_core.data.events import Events
+from sed_core.data.scores import Scores
+from sed_core.metrics.config import CollarConfig
+from sed_core.metrics.f1 import event_counts
+from sed_core.postprocessing.config import PostprocessConfig
+from sed_core.postprocessing.decode import active_frames, decode
+from sed_core.postprocessing.median import median_filter
+
+SEARCHED_THRESHOLDS = tuple(i / 10 for i in range(1, 10))
+SEARCHED_MEDIANS = tuple(range(1, 30, 2))
+
+
+@dataclass(frozen=True)
+class Postprocessor:
+    config: PostprocessConfig
+    thresholds: tuple[float, ...]
+    medians: tuple[int, ...]
+
+    def apply(self, raw: Scores) -> tuple[Scores, Events]:
+        """The filtered scores, for PSDS, and the events, for F1."""
+        filtered = median_filter(_masked(raw, self.config), self.medians, self.config.edges)
+        return filtered, decode(filtered, self.thresholds, self.config.inclusive)
+
+
+def _masked(scores: Scores, config: PostprocessConfig) -> Scores:
+    if not config.mask_with_clip:
+        return scores
+    assert scores.clip_values is not None
+    ceiling = np.repeat(scores.clip_values.T, np.diff(scores.starts), axis=1)
+    return replace(scores, values=np.minimum(scores.values, ceiling, order="C"))
+
+
+def fit_postprocessor(
+    config: PostprocessConfig, classes: int, validation: tuple[Scores, Events] | None, collar: CollarConfig
+) -> Postprocessor:
+    """Search, where the config asks for it, on the raw validation scores and their truth.
+
+    As in ConformerSED, thresholds come first, on unfiltered scores, and ties go to the smaller value.
+    A class that no threshold finds keeps 0.5.
+    """
+    thresholds = np.full(classes, 0.5 if config.threshold == "search" else config.threshold)
+    medians = np.full(classes, 1 if config.median == "search" else config.median)
+    if config.searches:
+        assert validation is not None
+        scores, truth = _masked(validation[0], config), validation[1]
+
+        def f1(found: Events) -> list[float]:
+            return list(np.nan_to_num(event_counts(found, truth, collar).f1().by_class))
+
+        if config.threshold == "search":
+            table = np.array([f1(decode(scores, value, config.inclusive)) for value in SEARCHED_THRESHOLDS])
+            thresholds = np.where(table.any(axis=0), np.take(SEARCHED_THRESHOLDS, table.argmax(axis=0)), 0.5)
+        if config.median == "search":
+            # The median commutes with a threshold, and filtering decisions is far quicker.
+            decided = replace(scores, values=active_frames(scores, thresholds, config.inclusive).astype(np.float32))
+            filtered = (median_filter(decided, [length] * classes, config.edges) for length in SEARCHED_MEDIANS)
+            medians = np.take(SEARCHED_MEDIANS, np.argmax([f1(decode(each, 0.5)) for each in filtered], axis=0))
+    return Postprocessor(config, tuple(thresholds.tolist()), tuple(medians.tolist()))

@@ -1,0 +1,85 @@
+"""Both papers' augmentation chains, on a whole batch, on its device."""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from sed_core.features.config import SILENCE_DB
+from sed_core.training.config import Recipe
+from sed_core.training.feeding import Tensors
+from sed_core.training.normalise import Normaliser, valid_frames
+
+_DB_PER_NEPER = 20 / math.log(10)
+
+
+class Examples(NamedTuple):
+    """Network inputs, and `labels`: `strong` is (clip, output frame, class), `weak` is (clip, class)."""
+
+    student: Tensor
+    teacher: Tensor
+    labels: Tensors
+
+
+def roll(x: Tensor, shift: Tensor, lengths: Tensor) -> Tensor:
+    """Shift each clip of (clip, frame, …) later by its own amount, circularly within its valid frames."""
+    frame = torch.arange(x.shape[1], device=x.device)
+    lengths = lengths[:, None].clamp(1, x.shape[1])
+    source = torch.where(frame < lengths, (frame - shift[:, None]) % lengths, frame)
+    first_rows = torch.arange(len(x), device=x.device)[:, None] * x.shape[1]
+    return x.flatten(0, 1).index_select(0, (first_rows + source).flatten()).view(x.shape)
+
+
+def mix(x: Tensor, batch: Tensors, first: int = 0) -> Tensor:
+    """Mixup of the batch's rows from `first` on."""
+    rows = slice(first, first + len(x))
+    share = batch["share"][rows].view(-1, *[1] * (x.dim() - 1))
+    return torch.lerp(x, x.index_select(0, batch["partner"][rows] - first), share)
+
+
+def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view: bool) -> Examples:
+    """Shift, noise, mixup, time mask and FilterAugment on magnitudes; then log, normalise, or mix last."""
+    decibels, lengths = batch["decibels"], batch["lengths"]
+    mixup, strong_clips = recipe.train.augment.mixup, recipe.train.batch.strong
+    if "shift" in batch:
+        decibels = roll(decibels, batch["shift"], lengths)
+    magnitudes = (decibels.float() / _DB_PER_NEPER).exp()
+    if "noise" in batch:
+        level = batch["noise"][:, None, None] * valid_frames(lengths, decibels.shape[1])
+        magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)
+    if mixup and mixup.stage == "magnitudes":
+        magnitudes = mix(magnitudes, batch)
+        lengths = torch.maximum(lengths, lengths[batch["partner"]])
+    if "time_mask" in batch:
+        magnitudes[:strong_clips] *= _unmasked(batch, decibels.shape[1], 1)
+
+    def view(gain: str, remember: bool) -> Tensor:
+        filtered = magnitudes * batch[gain][:, None] if gain in batch else magnitudes
+        features: Tensor = normaliser((filtered.log() * _DB_PER_NEPER).clamp_min(SILENCE_DB), lengths, remember)
+        return mix(features, batch) if mixup and mixup.stage == "normalised" else features
+
+    student = view("student_gain", remember=not teacher_view or recipe.train.loss.consistency is not None)
+    teacher = view("teacher_gain", remember=False) if teacher_view and "teacher_gain" in batch else student
+    return Examples(student, teacher, _labels(batch, recipe))
+
+
+def _unmasked(batch: Tensors, frames: int, frame_length: int) -> Tensor:
+    start = torch.arange(frames, device=batch["time_mask"].device)[:, None] * frame_length
+    return (start < batch["time_mask"][0]) | (start >= batch["time_mask"][1])
+
+
+def _labels(batch: Tensors, recipe: Recipe) -> Tensors:
+    labels: Tensors = {}
+    clips, pool = recipe.train.batch.strong, recipe.model.time_pool
+    if "strong" in batch:
+        targets, frame_length = batch["strong"], pool if recipe.train.targets == "cover" else 1
+        if "shift" in batch:
+            targets = roll(targets, batch["shift"][:clips] // frame_length, batch["lengths"][:clips] // frame_length)
+        if recipe.train.targets == "centre":
+            targets = targets[:, pool // 2 :: pool][:, : targets.shape[1] // pool]
+        targets = mix(targets.float(), batch) if "share" in batch else targets.float()
+        labels["strong"] = targets * _unmasked(batch, targets.shape[1], pool) if "time_mask" in batch else targets
+    if "weak" in batch:
+        labels["weak"] = mix(batch["weak"].float(), batch, clips) if "share" in batch else batch["weak"].float()
+    return labels

@@ -1,0 +1,203 @@
+"""Settings of a training. Parts that are None are off."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sed_core.features.config import FeatureConfig
+from sed_core.models.config import ModelConfig
+from sed_core.settings import Settings, require, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class NormaliseConfig(Settings):
+    kind: Literal["batch_minmax", "standardise"] = "standardise"
+    clamp_db: tuple[float, float] | None = None
+    # Raise every cell to at most this far below its clip's maximum.
+    range_db: float | None = setting(None, above=0)
+
+    def check(self) -> None:
+        require(self.clamp_db is None or self.clamp_db[0] < self.clamp_db[1], "clamp_db must be [lowest, highest]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchConfig(Settings):
+    """Clips of each kind in a step, in this order."""
+
+    strong: int = setting(0, at_least=0)
+    weak: int = setting(0, at_least=0)
+    unlabelled: int = setting(0, at_least=0)
+    # Strongly labelled clips join the weak ones with their tags alone.
+    strong_as_weak: bool = False
+    # Batch norm sees, and the consistency loss averages, one kind at a time.
+    separate: bool = False
+
+    def check(self) -> None:
+        require(self.strong + self.weak > 0, "strong or weak must be above 0")
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The kinds in use."""
+        every = {"strong": self.strong, "weak": self.weak, "unlabelled": self.unlabelled}
+        return {kind: size for kind, size in every.items() if size}
+
+    @property
+    def groups(self) -> tuple[int, ...]:
+        return tuple(self.sizes.values()) if self.separate else (sum(self.sizes.values()),)
+
+    def kinds_read(self, kind: str) -> tuple[str, ...]:
+        """The kinds of clip that fill the batch's part for `kind`."""
+        return ("weak", "strong") if kind == "weak" and self.strong_as_weak else (kind,)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShiftConfig(Settings):
+    probability: float = setting(1.0, at_least=0, at_most=1)
+    std_seconds: float = setting(1.44, above=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoiseConfig(Settings):
+    probability: float = setting(0.5, at_least=0, at_most=1)
+    std: float = setting(0.25, above=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixupConfig(Settings):
+    probability: float = setting(1.0, at_least=0, at_most=1)
+    alpha: float = setting(0.2, above=0)
+    stage: Literal["magnitudes", "normalised"] = "magnitudes"
+    unlabelled: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeMaskConfig(Settings):
+    seconds: tuple[float, float] = setting((0.448, 1.92), at_least=0)
+
+    def check(self) -> None:
+        require(self.seconds[0] <= self.seconds[1], "seconds must be [shortest, longest]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilterAugmentConfig(Settings):
+    bands: tuple[int, int] = setting((2, 4), at_least=1)
+    narrowest: int = setting(4, at_least=1)
+    gain_db: tuple[float, float] = (-4.5, 6.0)
+
+    def check(self) -> None:
+        require(self.bands[0] <= self.bands[1], "bands must be [fewest, most]")
+        require(self.gain_db[0] <= self.gain_db[1], "gain_db must be [lowest, highest]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AugmentConfig(Settings):
+    shift: ShiftConfig | None = None
+    noise: NoiseConfig | None = None
+    mixup: MixupConfig | None = None
+    time_mask: TimeMaskConfig | None = None
+    filter: FilterAugmentConfig | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SupervisedConfig(Settings):
+    """Weights of the cross-entropies: frames and tags of strong clips, tags of weak clips."""
+
+    strong_frames: float = setting(1.0, at_least=0)
+    strong_tags: float = setting(0.0, at_least=0)
+    weak_tags: float = setting(1.0, at_least=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FpslConfig(Settings):
+    threshold: float = setting(0.6, at_least=0, at_most=1)
+    window: int = setting(1, at_least=0)
+    weight: float = setting(0.3, at_least=0)
+    # Only classes in the weak label open the mask. Eq. 5 has no such condition.
+    gate_mask: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConsistencyConfig(Settings):
+    weight: float = setting(2.0, at_least=0)
+    ramp_up: float = setting(1 / 3, at_least=0, at_most=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossConfig(Settings):
+    supervised: SupervisedConfig = SupervisedConfig()
+    fpsl: FpslConfig | None = None
+    consistency: ConsistencyConfig | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptimiserConfig(Settings):
+    """`warm_up` and `drop_every` are fractions of the training, so a schedule follows its length."""
+
+    kind: Literal["adam", "radam"] = "adam"
+    learning_rate: float = setting(1e-3, above=0)
+    betas: tuple[float, float] = setting((0.9, 0.999), at_least=0, below=1)
+    eps: float = setting(1e-8, above=0)
+    weight_decay: float = setting(0.0, at_least=0)
+    max_gradient_norm: float | None = setting(None, above=0)
+    warm_up: float = setting(0.0, at_least=0, at_most=1)
+    drop_every: float | None = setting(None, above=0, at_most=1)
+    drop_factor: float = setting(0.1, above=0, at_most=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TeacherConfig(Settings):
+    decay: float = setting(0.999, at_least=0, below=1)
+    start: Literal["copy", "random"] = "copy"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelectionConfig(Settings):
+    """Keep the weights with the best validation event F1. Stop after `patience` checks without a gain."""
+
+    every: int = setting(250, at_least=1)
+    patience: int | None = setting(11, at_least=1)
+    collar: float = setting(0.2, at_least=0, at_most=1e6)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainConfig(Settings):
+    steps: int | None = setting(None, at_least=0)
+    epochs: int | None = setting(None, at_least=0)
+    batch: BatchConfig
+    # "cover" marks each output frame that an event touches; "centre" samples each one's middle.
+    targets: Literal["cover", "centre"] = "cover"
+    augment: AugmentConfig = AugmentConfig()
+    loss: LossConfig = LossConfig()
+    optimiser: OptimiserConfig = OptimiserConfig()
+    teacher: TeacherConfig = TeacherConfig()
+    scored: Literal["student", "teacher"] = "teacher"
+    selection: SelectionConfig | None = None
+    # None is bfloat16 where the device has it natively.
+    precision: Literal["float32", "bfloat16"] | None = None
+    # None is every core. With a number, as many trainings run side by side as the cores allow.
+    threads: int | None = setting(None, at_least=1, in_key=False)
+
+    def check(self) -> None:
+        require((self.steps is None) != (self.epochs is None), "give either steps or epochs")
+        require(self.loss.fpsl is None or self.batch.weak > 0, "loss.fpsl needs batch.weak above 0")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Settings):
+    """Everything but data and seed that decides a model's weights."""
+
+    features: FeatureConfig = FeatureConfig()
+    normalise: NormaliseConfig = NormaliseConfig()
+    model: ModelConfig = field(metadata={"discriminator": "kind"})
+    train: TrainConfig
+
+    def check(self) -> None:
+        mels, bands = self.features.mels, self.train.augment.filter
+        require(self.model.frequency_pool <= mels, f"model.pools divide frequency by more than features.mels ({mels})")
+        require(
+            self.features.clip_seconds is None or self.model.time_pool <= self.features.frames,
+            "features.clip_seconds is shorter than one output frame; raise it, or lower features.hop",
+        )
+        require(
+            bands is None or bands.bands[1] * bands.narrowest <= mels,
+            f"train.augment.filter asks for more bands than fit in features.mels ({mels})",
+        )

@@ -1,0 +1,57 @@
+"""Choosing the device and the precision, and setting the process up for them."""
+
+import ctypes
+import os
+import platform
+import shutil
+from importlib.util import find_spec
+
+import torch
+
+from sed_core.errors import JobError
+from sed_core.machine import usable_cores
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+
+
+def choose_device() -> torch.device:
+    """A GPU if there is one. With SEDLAB_GPUS above 0, finding none is a failure."""
+    if torch.cuda.is_available():
+        return torch.device("cuda", torch.cuda.current_device())
+    if os.environ.get("SEDLAB_GPUS", "0") not in ("", "0"):
+        raise JobError(
+            f"this training was given a GPU, but torch {torch.__version__} finds none. "
+            "Check the driver and the image's torch build, or ask for 0 GPUs."
+        )
+    return torch.device("cpu")
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"CPU ({platform.machine()}, {torch.backends.cpu.get_cpu_capability()})"
+
+
+def choose_precision(device: torch.device, asked: str | None) -> str:
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return asked or ("bfloat16" if native else "float32")
+
+
+def can_compile(device: torch.device) -> bool:
+    """Triton builds its launchers with a C compiler."""
+    return device.type == "cuda" and bool(find_spec("triton") and shutil.which(os.environ.get("CC", "gcc")))
+
+
+def prepare_process(threads: int | None) -> None:
+    torch.set_num_threads(threads or usable_cores())
+    # Gradients of saturated sigmoids are denormal, and those are slow on a CPU.
+    torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
+    if platform.libc_ver()[0] == "glibc":
+        # glibc would hand each step's activations back to the kernel and fault them in again.
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_MAX, 0)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

@@ -1,0 +1,27 @@
+"""All of a network's parameters in one vector, so that optimiser and teacher each need one update."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+# Compiled kernels want each parameter to start on a 16-byte boundary.
+_ALIGNMENT = 4
+
+
+class FlatParameters:
+    def __init__(self, network: nn.Module) -> None:
+        self.parameters = list(network.parameters())
+        self._sizes = [-(-parameter.numel() // _ALIGNMENT) * _ALIGNMENT for parameter in self.parameters]
+        self.vector = self.parameters[0].new_zeros(sum(self._sizes))
+        for parameter, view in zip(self.parameters, self._views(self.vector), strict=True):
+            parameter.data = view.copy_(parameter.data)
+        self.vector.grad = torch.zeros_like(self.vector)
+        self._gradients = self._views(self.vector.grad)
+
+    def _views(self, vector: Tensor) -> list[Tensor]:
+        parts = zip(self.parameters, vector.split(self._sizes), strict=True)
+        return [part[: parameter.numel()].view(parameter.shape) for parameter, part in parts]
+
+    def set_gradients(self, gradients: Sequence[Tensor]) -> None:
+        torch._foreach_copy_(self._gradients, [gradient.contiguous() for gradient in gradients])

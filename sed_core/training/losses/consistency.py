@@ -1,0 +1,17 @@
+"""The mean teacher's consistency loss (Tarvainen and Valpola, arXiv:1703.01780)."""
+
+import torch
+from torch import Tensor
+
+from sed_core.training.config import ConsistencyConfig
+from sed_core.training.losses.forward import Forward
+from sed_core.training.schedule import ramp
+
+
+def consistency_loss(config: ConsistencyConfig, forward: Forward) -> Tensor:
+    """Squared error of frame and clip probabilities. Each group of the batch counts the same."""
+    student, teacher = forward.student, forward.teacher
+    assert teacher is not None
+    by_clip = (student.frame - teacher.frame).square().mean((1, 2)) + (student.clip - teacher.clip).square().mean(1)
+    error = torch.stack([group.mean() for group in by_clip.split(list(forward.batch.groups))]).mean()
+    return config.weight * ramp(forward.progress, config.ramp_up) * error

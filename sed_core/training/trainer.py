@@ -1,0 +1,117 @@
+"""One update of student and teacher."""
+
+import copy
+import math
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from sed_core.models.network import Network, Prediction
+from sed_core.models.registry import build_network
+from sed_core.training import schedule
+from sed_core.training.augment import augment
+from sed_core.training.augment_draws import draw_augmentation
+from sed_core.training.config import OptimiserConfig, Recipe
+from sed_core.training.device import can_compile, choose_precision
+from sed_core.training.feeding import Source, Tensors, draw_batch, to_device
+from sed_core.training.flat import FlatParameters
+from sed_core.training.losses import TERMS, loss_terms
+from sed_core.training.losses.forward import Forward
+from sed_core.training.normalise import Normaliser
+from sed_core.training.replay import Replayed
+
+# Below this many steps, compiling takes longer than it saves.
+STEPS_WORTH_COMPILING = 5_000
+
+# cuDNN copies the GRU's weights out of the flat vector at each call, which costs microseconds.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, sources: dict[str, Source], classes: int, seed: int) -> None:
+        self.recipe, self.sources, self.seed = recipe, sources, seed
+        config = recipe.train
+        self.device = device = next(iter(sources.values())).frames.device
+        self.precision = choose_precision(device, config.precision)
+        # An epoch lasts until the kind of clip with the most batches has been through.
+        epoch = max(1, *(len(sources[kind].frames) // size for kind, size in config.batch.sizes.items()))
+        self.steps = (config.epochs or 0) * epoch if config.steps is None else config.steps
+        self.term_names = [name for name in TERMS if getattr(config.loss, name)]
+
+        torch.manual_seed(seed)
+        self.student = build_network(recipe.model, recipe.features.mels, classes).to(device)
+        self.teacher = (
+            copy.deepcopy(self.student)
+            if config.teacher.start == "copy"
+            else build_network(recipe.model, recipe.features.mels, classes).to(device)
+        ).requires_grad_(False)
+        self.normaliser = Normaliser(recipe.normalise, recipe.features.mels).to(device)
+        self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_order(64))
+
+        self._student, self._teacher = FlatParameters(self.student), FlatParameters(self.teacher)
+        self._rate = torch.zeros((), device=device)
+        self._optimiser = _optimiser(config.optimiser, self._student.vector, self._rate)
+        self._update: Callable[[Tensors], Tensor] = self._eager_update
+        if device.type == "cuda":
+            self._update = Replayed(self._eager_update)
+        if can_compile(device) and self.steps >= STEPS_WORTH_COMPILING:
+            for part in (*self.student.parts_to_compile(), *self.teacher.parts_to_compile()):
+                part.compile(dynamic=False)
+
+    @property
+    def scored(self) -> Network:
+        return self.teacher if self.recipe.train.scored == "teacher" else self.student
+
+    @property
+    def teacher_memory(self) -> int:
+        """For how many steps a batch still shows in the teacher's batch norm statistics, in float32."""
+        norms = [part for part in self.teacher.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
+        return math.ceil(math.log(1e-8) / math.log(1 - min(norm.momentum or 0 for norm in norms)))
+
+    def step(self, update: int, teacher_is_scored_soon: bool = False) -> Tensor:
+        """Make update 1, 2, … and return its loss terms, without waiting for the device.
+
+        Without a consistency loss, the teacher's forward pass only moves its batch norm statistics. They
+        forget quickly, so the pass is needed only in the `teacher_memory` steps before the teacher is scored.
+        """
+        config = self.recipe.train
+        inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1)
+        draws = draw_augmentation(self.recipe, self.seed, update)
+        rate = schedule.learning_rate(config.optimiser, update, self.steps)
+        pull = 1 - schedule.teacher_decay(config.teacher, update)
+        draws["schedule"] = np.array([update / self.steps, rate, pull], np.float32)
+        inputs |= {name: to_device(values, self.device) for name, values in draws.items()}
+        if teacher_is_scored_soon and config.loss.consistency is None:
+            with torch.compiler.set_stance("force_eager"):
+                self._forward(self.teacher, augment(inputs, self.recipe, self.normaliser, teacher_view=True).teacher)
+        return self._update(inputs)
+
+    def _forward(self, network: Network, features: Tensor) -> Prediction:
+        with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16", cache_enabled=False):
+            prediction: Prediction = network(features, self.recipe.train.batch.groups)
+        return prediction
+
+    def _eager_update(self, inputs: Tensors) -> Tensor:
+        config = self.recipe.train
+        progress, rate, pull = inputs["schedule"]
+        examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.consistency is not None)
+        teacher = self._forward(self.teacher, examples.teacher) if config.loss.consistency else None
+        forward = Forward(config.batch, self._forward(self.student, examples.student), teacher, examples.labels, progress)
+        terms = torch.stack(list(loss_terms(config.loss, forward).values()))
+        self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters))
+        if config.optimiser.max_gradient_norm:
+            nn.utils.clip_grad_norm_(self._student.vector, config.optimiser.max_gradient_norm)
+        self._rate.copy_(rate)
+        self._optimiser.step()
+        self._teacher.vector.lerp_(self._student.vector, pull)
+        return terms.detach()
+
+
+def _optimiser(config: OptimiserConfig, vector: Tensor, rate: Tensor) -> torch.optim.Optimizer:
+    shared = ([vector], rate, config.betas, config.eps, config.weight_decay)
+    if config.kind == "adam":
+        return torch.optim.Adam(*shared, fused=True, capturable=vector.is_cuda)
+    return torch.optim.RAdam(*shared, foreach=False, capturable=vector.is_cuda)
