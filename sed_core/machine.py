@@ -1,6 +1,9 @@
 """What this process may use of its machine."""
 
 import os
+import shutil
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
@@ -11,3 +14,9 @@ def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     quota, period = _CPU_QUOTA.read_text().split() if _CPU_QUOTA.exists() else ("max", "")
     return cores if quota == "max" else max(1, min(cores, int(quota) // int(period)))
+
+
+@cache
+def has_triton() -> bool:
+    """Triton builds its launchers with a C compiler, so it needs one too."""
+    return bool(find_spec("triton") and shutil.which(os.environ.get("CC", "gcc")))

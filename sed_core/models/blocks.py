@@ -1,11 +1,11 @@
 """The Conformer block, and the Transformer and Macaron blocks that it contains."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from sed_core.models.attention import Attention
 from sed_core.models.branched import BranchLinear, BranchNorm
+from sed_core.models.cnn import by_group
 from sed_core.models.config import ConformerConfig
 from sed_core.models.dropout import dropout
 
@@ -37,7 +37,7 @@ class ConvModule(nn.Module):
     def forward(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
         gated = functional.glu(self.up(self.norm(x[0])))
         smoothed = self.depthwise(gated.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
-        normed = torch.cat([self.batch_norm(part.flatten(0, 2)) for part in smoothed.split(list(groups))])
+        normed = by_group(lambda part: self.batch_norm(part.flatten(0, 2)), smoothed, groups)
         return dropout(self.down(functional.silu(normed)).view(x.shape), self.rate, self.training)
 
 

@@ -8,10 +8,15 @@ from torch.nn import functional
 
 from sed_core.models.config import CnnConfig
 from sed_core.models.dropout import dropout
+from sed_core.models.kernels import kernels_apply
 
 
 def plain_conv(inputs: int, outputs: int) -> nn.Module:
     return nn.Conv2d(inputs, outputs, 3, padding=1)
+
+
+def by_group(layer: Callable[[Tensor], Tensor], x: Tensor, groups: tuple[int, ...]) -> Tensor:
+    return layer(x) if len(groups) == 1 else torch.cat([layer(part) for part in x.split(list(groups))])
 
 
 class ConvBlock(nn.Module):
@@ -24,14 +29,32 @@ class ConvBlock(nn.Module):
         self.norm = nn.BatchNorm2d(channels, eps=1e-3, momentum=0.99)
         self.gate = nn.Linear(channels, channels) if gated else None
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
+        return self._fused(x, groups) if self.training and kernels_apply(x) else by_group(self._plain, x, groups)
+
+    def _plain(self, x: Tensor) -> Tensor:
         cells = self.norm(self.conv(x)).permute(0, 2, 3, 1)
         cells = cells.relu() if self.gate is None else cells * self.gate(cells).sigmoid()
         x = dropout(cells, self.rate, self.training).permute(0, 3, 1, 2)
         return x if self.pool == (1, 1) else functional.avg_pool2d(x, self.pool)
 
+    def _fused(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
+        from sed_core.models.kernels.batch_norm import batch_norm
+        from sed_core.models.kernels.first_conv import first_conv
+        from sed_core.models.kernels.pooling import activate_and_pool
 
-class Cnn(nn.Sequential):
+        if not isinstance(self.conv, nn.Conv2d):
+            cells = by_group(self.conv, x, groups).permute(0, 2, 3, 1)
+        elif x.shape[1] == 1 and x.dtype == torch.bfloat16 and not x.requires_grad:
+            cells = first_conv(x[:, 0], self.conv.weight)
+        else:
+            cells = functional.conv2d(x, self.conv.weight, padding=1).permute(0, 2, 3, 1)
+        cells = batch_norm(cells, getattr(self.conv, "bias", None), self.norm, groups)
+        gate = None if self.gate is None else self.gate(cells)
+        return activate_and_pool(cells, gate, self.rate, self.pool).permute(0, 3, 1, 2)
+
+
+class Cnn(nn.ModuleList):
     """(clip, frame, mel) to (clip, pooled frame, `width`). Bands that pooling leaves become channels."""
 
     def __init__(
@@ -43,9 +66,11 @@ class Cnn(nn.Sequential):
             self.append(ConvBlock(conv, outputs, pool, config.dropout, gated))
         self.width = config.channels[-1] * (mels // config.frequency_pool)
 
-    def forward(self, features: Tensor) -> Tensor:
+    def forward(self, features: Tensor, groups: tuple[int, ...]) -> Tensor:
+        if torch.is_autocast_enabled(features.device.type):
+            features = features.to(torch.get_autocast_dtype(features.device.type))
         # One channel fits either layout; these strides make the convolutions choose channels last.
         x = features.contiguous().unsqueeze(-1).permute(0, 3, 1, 2)
         for block in self:
-            x = block(x)
+            x = block(x, groups)
         return torch.flatten(x.permute(0, 2, 3, 1), 2)

@@ -47,7 +47,7 @@ class ConformerTrunk(Network):
         return x
 
     def parts_to_compile(self) -> list[nn.Module]:
-        return [self.cnn, *(part for part in self.modules() if isinstance(part, Block))]
+        return [part for part in self.modules() if isinstance(part, Block)]
 
 
 class Conformer(ConformerTrunk):

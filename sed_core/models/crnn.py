@@ -2,12 +2,14 @@
 
 from functools import partial
 
+import torch
 from torch import Tensor, nn
 
 from sed_core.models.cnn import Cnn
 from sed_core.models.config import CrnnConfig, FdyCrnnConfig
 from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
+from sed_core.models.kernels import kernels_apply
 from sed_core.models.network import Network, Prediction, full_precision
 
 
@@ -25,9 +27,22 @@ class Crnn(Network):
         self.attention_head = nn.Linear(2 * config.gru_width, classes)
 
     def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
-        with full_precision(frames):
-            states = dropout(self.gru(frames.float())[0], self.rate, self.training)
+        states = dropout(self._recur(frames), self.rate, self.training)
+        with full_precision(states):
             frame = self.frame_head(states).sigmoid()
             # The softmax runs over classes, not time, as in FDY-SED and the DCASE baseline.
             attention = self.attention_head(states).softmax(-1).clamp(1e-7, 1)
             return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))
+
+    def parts_to_compile(self) -> list[nn.Module]:
+        return [part for part in self.modules() if isinstance(part, DynamicConv)]
+
+    def _recur(self, frames: Tensor) -> Tensor:
+        if frames.dtype == torch.bfloat16 and kernels_apply(frames):
+            from sed_core.models.kernels.gru import fused_gru
+
+            return fused_gru(self.gru, frames)
+        # Autocast would run cuDNN's GRU in float16, where small gradients vanish.
+        with full_precision(frames):
+            states: Tensor = self.gru(frames.float())[0]
+        return states

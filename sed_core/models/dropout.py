@@ -12,10 +12,10 @@ def dropout(x: Tensor, rate: float, training: bool) -> Tensor:
     if x.device.type != "cpu":
         return functional.dropout(x, rate)
     # A cell takes one byte of a 64-bit random word, or two where a byte cannot express the rate.
-    cell = np.dtype(np.uint8 if (rate * 256).is_integer() else np.uint16)
+    cell = np.dtype(np.uint8 if rate * 256 == int(rate * 256) else np.uint16)
     levels = 256**cell.itemsize
     dropped = round(rate * levels)
-    # Seeded from torch, so that torch's state is all there is to save.
+    # Seeded from torch, so that torch's state is all there is to keep.
     generator = np.random.SFC64(int(torch.randint(2**62, ())))
     draws = generator.random_raw(x.numel() * cell.itemsize // 8 + 1).view(cell)[: x.numel()]
     keep = torch.from_numpy((draws >= dropped).view(np.uint8)).view(x.shape).to(x.dtype)

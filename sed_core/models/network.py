@@ -24,14 +24,15 @@ class Network(nn.Module):
         one forward pass for each.
         """
         groups = tuple(groups) or (len(features),)
-        return self.classify(torch.cat([self.cnn(part) for part in features.split(list(groups))]), groups)
+        return self.classify(self.cnn(features, groups), groups)
 
     def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
         """From the CNN's output, (clip, frame, channel)."""
         raise NotImplementedError
 
     def parts_to_compile(self) -> list[nn.Module]:
-        return [self.cnn]
+        """The parts that `torch.compile` speeds up on a GPU."""
+        raise NotImplementedError
 
 
 def full_precision(like: Tensor) -> torch.autocast:

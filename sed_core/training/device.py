@@ -3,8 +3,6 @@
 import ctypes
 import os
 import platform
-import shutil
-from importlib.util import find_spec
 
 import torch
 
@@ -40,15 +38,8 @@ def choose_precision(device: torch.device, asked: str | None) -> str:
     return asked or ("bfloat16" if native else "float32")
 
 
-def can_compile(device: torch.device) -> bool:
-    """Triton builds its launchers with a C compiler."""
-    return device.type == "cuda" and bool(find_spec("triton") and shutil.which(os.environ.get("CC", "gcc")))
-
-
 def prepare_process(threads: int | None) -> None:
     torch.set_num_threads(threads or usable_cores())
-    # Gradients of saturated sigmoids are denormal, and those are slow on a CPU.
-    torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
     if platform.libc_ver()[0] == "glibc":
         # glibc would hand each step's activations back to the kernel and fault them in again.

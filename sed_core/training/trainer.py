@@ -9,13 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sed_core.machine import has_triton
 from sed_core.models.network import Network, Prediction
 from sed_core.models.registry import build_network
 from sed_core.training import schedule
-from sed_core.training.augment import augment
+from sed_core.training.augment import Examples, augment
 from sed_core.training.augment_draws import draw_augmentation
 from sed_core.training.config import OptimiserConfig, Recipe
-from sed_core.training.device import can_compile, choose_precision
+from sed_core.training.device import choose_precision
 from sed_core.training.feeding import Source, Tensors, draw_batch, to_device
 from sed_core.training.flat import FlatParameters
 from sed_core.training.losses import TERMS, loss_terms
@@ -52,12 +53,13 @@ class Trainer:
         self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_order(64))
 
         self._student, self._teacher = FlatParameters(self.student), FlatParameters(self.teacher)
+        self._side_stream = torch.get_device_module(device).Stream()
         self._rate = torch.zeros((), device=device)
         self._optimiser = _optimiser(config.optimiser, self._student.vector, self._rate)
         self._update: Callable[[Tensors], Tensor] = self._eager_update
         if device.type == "cuda":
             self._update = Replayed(self._eager_update)
-        if can_compile(device) and self.steps >= STEPS_WORTH_COMPILING:
+        if device.type == "cuda" and has_triton() and self.steps >= STEPS_WORTH_COMPILING:
             for part in (*self.student.parts_to_compile(), *self.teacher.parts_to_compile()):
                 part.compile(dynamic=False)
 
@@ -94,12 +96,23 @@ class Trainer:
             prediction: Prediction = network(features, self.recipe.train.batch.groups)
         return prediction
 
+    def _both_passes(self, examples: Examples) -> tuple[Prediction, Prediction | None]:
+        if self.recipe.train.loss.consistency is None:
+            return self._forward(self.student, examples.student), None
+        # On a GPU the teacher runs beside the student, since neither's many small kernels fill it.
+        accelerator = torch.get_device_module(self.device)
+        self._side_stream.wait_stream(accelerator.current_stream())
+        with accelerator.stream(self._side_stream):
+            teacher = self._forward(self.teacher, examples.teacher)
+        student = self._forward(self.student, examples.student)
+        accelerator.current_stream().wait_stream(self._side_stream)
+        return student, teacher
+
     def _eager_update(self, inputs: Tensors) -> Tensor:
         config = self.recipe.train
         progress, rate, pull = inputs["schedule"]
         examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.consistency is not None)
-        teacher = self._forward(self.teacher, examples.teacher) if config.loss.consistency else None
-        forward = Forward(config.batch, self._forward(self.student, examples.student), teacher, examples.labels, progress)
+        forward = Forward(config.batch, *self._both_passes(examples), examples.labels, progress)
         terms = torch.stack(list(loss_terms(config.loss, forward).values()))
         self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters))
         if config.optimiser.max_gradient_norm:

@@ -21,13 +21,18 @@ from sed_core.timegrid import microseconds
 @pytest.fixture(scope="module", params=["no_filter", "median7"])
 def golden(request):
     folder = shared("golden/scores")
-    file, everything = np.load(folder / "desed_validation_scores.npz"), json.loads((folder / "expected.json").read_text())
+    file, everything = (
+        np.load(folder / "desed_validation_scores.npz"),
+        json.loads((folder / "expected.json").read_text()),
+    )
     clips, classes = tuple(map(clip_id, file["filenames"])), tuple(map(str, file["classes"]))
     raw = Scores.from_clips(clips, classes, file["scores"], [microseconds(np.arange(157) * 0.064)] * len(clips))
     labels = read_labels(folder / "ground_truth.tsv")
     seconds = {clip_id(name): float(duration) for _, (name, duration) in read_table(folder / "durations.tsv").rows}
     rows = [(i, classes.index(c), on, off) for i, clip in enumerate(clips) for c, on, off in labels.events[clip]]
-    reference = Reference(clips, classes, microseconds([seconds[c] for c in clips]), Events.repaired(len(clips), 10, rows)[0])
+    reference = Reference(
+        clips, classes, microseconds([seconds[c] for c in clips]), Events.repaired(len(clips), 10, rows)[0]
+    )
     expected = everything[request.param]
     scores = median_filter(raw, [expected["median_frames"]] * 10)
     return Evaluation(reference, decode(scores, 0.5), scores), expected, everything["parameters"]

@@ -63,7 +63,7 @@ def test_outputs_equal_the_published_networks(name):
     assert shapes.keys() == weights.keys()
     network.load_state_dict({key: weights[key].view(shape) for key, shape in shapes.items()}, strict=False)
     frame, clip = network(golden["input"])
-    for ours, key in ((network.cnn(golden["input"]), "cnn_output"), (frame, "frame"), (clip, "clip")):
+    for ours, key in ((network.cnn(golden["input"], (2,)), "cnn_output"), (frame, "frame"), (clip, "clip")):
         torch.testing.assert_close(ours, golden[key], atol=1e-5, rtol=0)
 
 
