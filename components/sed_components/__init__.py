@@ -1,0 +1,1 @@
+"""A step's identity, execution, store and tracking."""

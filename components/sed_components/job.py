@@ -1,0 +1,79 @@
+"""Steps and jobs. Both are inert data; `execute` runs them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sed_components.stores.base import Outcome, Output
+from sed_core.settings import Settings, fingerprint
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a running step gets: a folder for each input, and an empty one to fill."""
+
+    inputs: Mapping[str, Path]
+    out: Path
+    scratch: Path
+    # (done, total, curve values)
+    progress: Callable[[int, int, dict[str, float]], None]
+
+
+@dataclass(frozen=True)
+class Step:
+    """Raise `version` whenever the same config and inputs would give another result."""
+
+    name: str
+    version: int
+    run: Callable[[Any, Context], Outcome]
+    # Files, by prefix, that go to MLflow.
+    artifacts: tuple[str, ...] = ()
+    # Whether its MLflow run has no later step.
+    ends_run: bool = True
+
+
+@dataclass(frozen=True)
+class Input:
+    """The files of an output that a job reads. Only their content enters its key."""
+
+    output: Output
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, output: Output, *prefixes: str) -> "Input":
+        return cls(output, output.named(*prefixes))
+
+
+@dataclass(frozen=True)
+class Run:
+    """An MLflow run. Jobs that name the same `identity` log to the same run, from any process."""
+
+    experiment: str
+    identity: str
+    name: str
+    params: Mapping[str, object] = field(default_factory=dict)
+    tags: Mapping[str, str] = field(default_factory=dict)
+    parent: "Run | None" = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """`label` is for people. `part` tells apart the jobs of one step that share a run."""
+
+    step: Step
+    config: Settings
+    inputs: Mapping[str, Input]
+    label: str
+    runs: tuple[Run, ...] = ()
+    part: str = ""
+
+    @cached_property
+    def key(self) -> str:
+        content = {name: [given.output.files[file] for file in given.names] for name, given in self.inputs.items()}
+        return fingerprint({"step": self.step.name, "version": self.step.version, "config": self.config, "in": content})
+
+    @property
+    def title(self) -> str:
+        return f"{self.step.name} {self.label}"

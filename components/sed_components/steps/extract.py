@@ -1,0 +1,43 @@
+"""Extract: the audio of one listing becomes one log-mel shard."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from sed_components.job import Context, Step
+from sed_components.steps.download import LISTINGS
+from sed_components.stores.base import Outcome
+from sed_core import formats
+from sed_core.errors import InputError
+from sed_core.features.config import FeatureConfig
+from sed_core.settings import Settings, setting
+
+SHARD = "shard.safetensors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExtractConfig(Settings):
+    features: FeatureConfig
+    # The listing's content, which holds the audio's hashes, is in the key as an input.
+    listing: str = setting("", in_key=False)
+    audio_folder: str = setting("", in_key=False)
+
+
+def run(config: ExtractConfig, context: Context) -> Outcome:
+    from sed_core.data.audio import decode_audio
+    from sed_core.features.logmel import Floats
+    from sed_core.features.shards import write_shard
+
+    hashes = formats.read_json(context.inputs["listing"] / LISTINGS / f"{config.listing}.json", "listing")["audio"]
+
+    def waveform_of(clip: str) -> Floats:
+        path = Path(config.audio_folder, clip)
+        if not path.is_file() or hashlib.sha256(data := path.read_bytes()).hexdigest() != hashes[clip]:
+            raise InputError(f"{path} has changed or gone since its corpus was listed. Run again.")
+        return decode_audio(data, config.features.sample_rate, path)
+
+    write_shard(context.out / SHARD, list(hashes), waveform_of, config.features)
+    return Outcome(provenance={"clips": len(hashes)})
+
+
+EXTRACT = Step("extract", 1, run)

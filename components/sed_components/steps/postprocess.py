@@ -1,0 +1,48 @@
+"""Postprocess: raw scores become filtered scores and events. It needs no GPU."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from sed_components.job import Context, Step
+from sed_components.steps.download import CORPUS
+from sed_components.steps.train import scores_file
+from sed_components.stores.base import Outcome
+from sed_core.metrics.config import CollarConfig
+from sed_core.postprocessing.config import PostprocessConfig
+from sed_core.settings import Settings
+
+CHOICES, EVENTS = "postprocessing.json", "events/"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostprocessJobConfig(Settings):
+    postprocess: PostprocessConfig
+    collar: CollarConfig
+
+
+def events_file(folder: Path, split: str) -> Path:
+    return folder / EVENTS / f"{split}.tsv"
+
+
+def run(config: PostprocessJobConfig, context: Context) -> Outcome:
+    from sed_core.data.corpus import Corpus
+    from sed_core.data.event_tables import write_events
+    from sed_core.data.scores import Scores
+    from sed_core.postprocessing.postprocessor import fit_postprocessor
+
+    corpus = Corpus.load(context.inputs["corpus"] / CORPUS)
+    raw = {split: Scores.load(scores_file(context.inputs["train"], split)) for split in corpus.scored_splits}
+    validation = (raw["validation"], corpus.reference("validation").events) if "validation" in raw else None
+    postprocessor = fit_postprocessor(config.postprocess, len(corpus.classes), validation, config.collar)
+    for split, scores in raw.items():
+        filtered, events = postprocessor.apply(scores)
+        filtered.save(scores_file(context.out, split))
+        write_events(events_file(context.out, split), events, scores.clips, scores.classes)
+    by_class = zip(corpus.classes, postprocessor.thresholds, postprocessor.medians, strict=True)
+    choices = {name: {"threshold": threshold, "median": median} for name, threshold, median in by_class}
+    (context.out / CHOICES).write_text(json.dumps(choices, indent=2))
+    return Outcome()
+
+
+POSTPROCESS = Step("postprocess", 1, run, artifacts=(CHOICES, EVENTS), ends_run=False)

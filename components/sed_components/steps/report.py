@@ -1,0 +1,73 @@
+"""Report: the cells' results become the long table, each study table, and the page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sed_components.job import Context, Step
+from sed_components.steps.evaluate import RESULTS
+from sed_components.stores.base import Outcome
+from sed_core import formats
+from sed_core.errors import some_of
+from sed_core.metrics.config import MetricsConfig
+from sed_core.report import markup
+from sed_core.report.config import TableConfig
+from sed_core.report.tables import RESULT_COLUMNS, Result, collect, score_grid, score_records
+from sed_core.settings import Settings
+
+PAGE, MARKDOWN, TEXT = "report.html", "report.md", "report.txt"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportedCell(Settings):
+    dataset: str
+    arm: str
+    seed: int
+    done: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportConfig(Settings):
+    """The inputs of `cells[n]`, if it is done, are `results-n`, `postprocess-n` and `corpus-<its data set>`."""
+
+    name: str
+    description: str
+    tables: tuple[tuple[str, TableConfig], ...]
+    metrics: MetricsConfig
+    cells: tuple[ReportedCell, ...]
+    notes: tuple[str, ...]
+    tuned: tuple[str, ...]
+
+
+def _results(config: ReportConfig, context: Context) -> Iterator[Result]:
+    for number, cell in enumerate(config.cells):
+        splits = formats.read_json(context.inputs[f"results-{number}"] / RESULTS, "results") if cell.done else {}
+        for split, summary in splits.items():
+            by_class = summary.pop("by_class")
+            for metric, overall in summary.items():
+                for label, value in {"": overall, **by_class.get(metric, {})}.items():
+                    yield Result(cell.dataset, cell.arm, cell.seed, split, metric, label, value)
+
+
+def run(config: ReportConfig, context: Context) -> Outcome:
+    from sed_core.report.page import Report
+
+    results = list(_results(config, context))
+    markup.write_csv(context.out / "results.csv", [RESULT_COLUMNS, *results])
+    datasets = list(dict.fromkeys(cell.dataset for cell in config.cells))
+    seeds, grids, texts = len({cell.seed for cell in config.cells}), [], {}
+    for name, table in config.tables:
+        rows = collect(table, results, datasets)
+        grids.append(grid := score_grid(table, rows, seeds, config.tuned))
+        markup.write_csv(context.out / f"{name}.csv", score_records(rows))
+        texts |= {f"{name}.md": markup.as_markdown(grid), f"{name}.tex": markup.as_latex(grid)}
+    undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.done]
+    missing = f"Missing results: {some_of(undone, 50)}. Run the study again to complete it." if undone else ""
+    report = Report(config.name, config.description, missing, grids, config.notes)
+    for name, text in (
+        texts | {PAGE: report.as_html(), MARKDOWN: report.as_markdown(), TEXT: report.as_text()}
+    ).items():
+        (context.out / name).write_text(text, encoding="utf-8")
+    return Outcome({"complete": not undone}, {"cells_done": len(config.cells) - len(undone)})
+
+
+REPORT = Step("report", 1, run, artifacts=("",))

@@ -1,0 +1,1 @@
+"""Telling people and MLflow what jobs do."""

@@ -1,0 +1,37 @@
+"""How a study looks in MLflow's UI, whose table by default shows no metric and folds child runs away."""
+
+import json
+import time
+from collections.abc import Mapping
+
+from sed_components.job import Run
+
+# Without this, MLflow 3 opens an experiment on its pages for language models.
+EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
+
+_METRICS = ("psds1", "psds2", "event_f1_macro", "intersection_f1", "validation/psds1")
+
+
+def scored_name(name: str, metrics: Mapping[str, float]) -> str:
+    """Names are the one thing that every view shows."""
+    if "psds1" in metrics:
+        return f"{name}: PSDS1 {metrics['psds1']:.3f}"
+    return f"{name}: validation PSDS1 {metrics['validation/psds1']:.3f}"
+
+
+def tag(study: Run, run_id: str) -> tuple[str, str]:
+    """A saved view, as an experiment's tag: the study's rows with their scores, best first."""
+    state = {
+        "searchFilter": f"tags.`sedlab.study` = '{study.identity}' and tags.`sedlab.kind` = 'arm'",
+        "orderByKey": "metrics.`psds1`",
+        "orderByAsc": False,
+        "selectedColumns": [*(f"metrics.`{name}`" for name in _METRICS), "params.`arm`", "params.`seed`"],
+        "runsExpanded": {run_id: True},
+        "runsHiddenMode": "SHOW_ALL",
+    }
+    view = {"name": study.name, "createdAt": round(time.time() * 1000), "state": json.dumps(state)}
+    return f"mlflow.sharedViewState.{study.identity}", json.dumps(view)
+
+
+def path(experiment_id: str, study_identity: str) -> str:
+    return f"/#/experiments/{experiment_id}/runs?viewStateShareKey={study_identity}"

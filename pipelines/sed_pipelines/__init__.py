@@ -1,0 +1,1 @@
+"""Studies, the planner, the runners and the command line."""

@@ -1,0 +1,4 @@
+from sed_pipelines.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""The command line. Each command imports its work only when it is called."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from sed_core.errors import InputError, JobError
+
+if TYPE_CHECKING:
+    from sed_pipelines.planner import Request
+
+app = typer.Typer(
+    help="Reproducible sound event detection experiments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+DEFAULT_STORE = "sedlab-store"
+
+Study = Annotated[str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick or published.")]
+Data = Annotated[list[str] | None, Option(metavar="[NAME=]PATH", help="A corpus in DESED's layout. Repeatable.")]
+Seeds = Annotated[int | None, Option(metavar="N", help="Use the seeds 0 to N-1.  [default: the study's]")]
+Only = Annotated[list[str] | None, Option(metavar="NAME", help="Only this arm, table or data set. Repeatable.")]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="[ARM:]KEY=VALUE", help="Change a setting, such as train.steps=100. Repeatable."),
+]
+Store = Annotated[str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Where step outputs are kept.")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where tables and report go.  [default: sedlab-out/STUDY]")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def _request(study: str, data: Data, seeds: Seeds, only: Only, overrides: Overrides) -> "Request":
+    from sed_pipelines.planner import Request
+
+    return Request(study, data or (), seeds, only or (), overrides or ())
+
+
+@app.command()
+def run(
+    study: Study,
+    data: Data = None,
+    seeds: Seeds = None,
+    only: Only = None,
+    overrides: Overrides = None,
+    store: Store = DEFAULT_STORE,
+    out: Out = None,
+    jobs: Annotated[int | None, Option(metavar="N", min=1, help="Trainings at once.  [default: by cores]")] = None,
+) -> None:
+    """Run a study here. What the store already has is not done again."""
+    from sed_pipelines.commands.run import run
+
+    run(_request(study, data, seeds, only, overrides), store, out, jobs)
+
+
+@app.command()
+def plan(
+    study: Study,
+    data: Data = None,
+    seeds: Seeds = None,
+    only: Only = None,
+    overrides: Overrides = None,
+    store: Store = DEFAULT_STORE,
+    out: Annotated[Path | None, Option(hidden=True)] = None,
+    as_json: Json = False,
+) -> None:
+    """Show what a study would train, and what is cached."""
+    from sed_pipelines.commands.plan import plan
+
+    plan(_request(study, data, seeds, only, overrides), store, as_json)
+
+
+@app.command()
+def ui(store: Store = DEFAULT_STORE, port: Annotated[int, Option(min=1, max=65535)] = 5000) -> None:
+    """Open MLflow's UI on a store's runs."""
+    from sed_pipelines.commands.ui import ui
+
+    ui(store, port)
+
+
+def main() -> None:
+    # Each library would start a thread a core, although only torch has work for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except (InputError, JobError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,52 @@
+"""`sedlab run`"""
+
+import shlex
+import signal
+from contextlib import closing
+from pathlib import Path
+
+from sed_components.execute import execute
+from sed_components.steps.report import PAGE
+from sed_components.stores import open_store
+from sed_components.tracking.console import ConsoleTracker
+from sed_components.tracking.mlflow_tracker import MlflowTracker
+from sed_components.tracking.tracker import Relay
+from sed_core.errors import JobError
+from sed_pipelines.cli import DEFAULT_STORE
+from sed_pipelines.local_runner import run_cells
+from sed_pipelines.planner import Request, plan_study
+from sed_pipelines.publishing import prepare_out, publish
+from sed_pipelines.workflow import Workflow, pin_data, require_data
+
+
+def run(request: Request, store_uri: str, out: Path | None, at_once: int | None) -> None:
+    study, store = plan_study(request), open_store(store_uri)
+    require_data(study)
+    store.prepare()
+    workflow = Workflow(pin_data(study, store), store)
+    prepare_out(out := out or Path("sedlab-out", study.name))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
+        tracker = Relay.to(console, mlflow)
+        try:
+            for dataset in study.datasets:
+                execute(workflow.download(dataset), store, tracker)
+                for note in workflow.notes(dataset):
+                    console.say(f"Note: {note}")
+            for job in workflow.extracts():
+                execute(job, store, tracker)
+            failures = run_cells(workflow, tracker, at_once)
+            report = publish(workflow, tracker, mlflow, out)
+        except BaseException as error:
+            status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
+            mlflow.ask(lambda runs: runs.end_unfinished(workflow.study_run, status))
+            raise
+        view = mlflow.ask(lambda runs: runs.view_path(workflow.study_run))
+    print(f"\n{report}\nReport: {(out / PAGE).resolve()}")
+    if view and mlflow.backend.address:
+        print(f"MLflow: {mlflow.backend.address}{view}")
+    elif view:
+        option = "" if store_uri == DEFAULT_STORE else f" --store {shlex.quote(store_uri)}"
+        print(f"MLflow: run `sedlab ui{option}`, then open http://127.0.0.1:5000{view}")
+    if failures:
+        raise JobError("\n".join(f"{cell.label} failed: {reason}" for cell, reason in failures.items()))

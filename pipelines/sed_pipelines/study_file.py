@@ -1,0 +1,144 @@
+"""Reading a study's YAML, and expanding `extends`, `defaults` and `sweep` into whole arms."""
+
+import copy
+import itertools
+import json
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sed_core.errors import InputError, unknown_name
+from sed_core.parsing import parse, read_text
+from sed_core.settings import Settings
+from sed_pipelines.study import MOST_TRAININGS
+
+Tree = dict[str, Any]
+
+BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "studies").glob("*.yaml"))}
+MOST_VALUES = 1_000_000
+_RIVAL = {"steps": "epochs", "epochs": "steps"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyFile(Settings):
+    """A study as it is written."""
+
+    name: str
+    description: str = ""
+    datasets: dict[str, Tree | None] = field(default_factory=dict)
+    defaults: Tree = field(default_factory=dict)
+    arms: dict[str, Tree]
+    seeds: int = 3
+    metrics: Tree = field(default_factory=dict)
+    tables: dict[str, Tree] = field(default_factory=dict)
+
+
+class _Loader(yaml.SafeLoader):
+    """Keys stay text, even `no` or `1`. A repeated key, which YAML would silently replace, is refused."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(None, None, f"{key.value!r} is given twice", key.start_mark)
+                key.tag = "tag:yaml.org,2002:str"
+                seen.add(key.value)
+        return node
+
+
+def _size(node: yaml.Node, known: dict[int, float]) -> float:
+    """Values once aliases are expanded. A node inside itself is infinite."""
+    if id(node) not in known:
+        known[id(node)] = math.inf
+        children = [] if isinstance(node, yaml.ScalarNode) else node.value
+        children = itertools.chain(*children) if isinstance(node, yaml.MappingNode) else children
+        known[id(node)] = 1 + sum(_size(child, known) for child in children)
+    return known[id(node)]
+
+
+def load_yaml(text: str, origin: str) -> Any:
+    try:
+        loader = _Loader(text)
+        node = loader.get_single_node()
+        if node and _size(node, {}) > MOST_VALUES:
+            raise InputError(f"{origin} expands to more than {MOST_VALUES:,} values. Check its aliases.")
+        return node and loader.construct_document(node)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{origin}{line} is not valid YAML: {error.problem}") from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{origin} is not valid YAML: {error}") from error
+
+
+def parse_study_file(text: str, name: str, origin: str) -> StudyFile:
+    content = load_yaml(text, origin)
+    if not isinstance(content, dict):
+        raise InputError(f"{origin} is no study: it needs a mapping with the key `arms`.")
+    return parse(StudyFile, {"name": name, **content}, origin)
+
+
+def read_study_file(study: str) -> tuple[StudyFile, Path]:
+    """A built-in study by name, or a file; and the folder that its relative paths start from."""
+    path = BUILT_IN.get(study, Path(study))
+    if not path.is_file():
+        raise InputError(f"there is no file {study}, and it is an {unknown_name('built-in study', study, BUILT_IN)}")
+    return parse_study_file(read_text(path), path.stem, study), path.parent
+
+
+def merged(base: Tree, changes: Tree) -> Tree:
+    """Mappings merge key by key; all else is replaced. `steps` replaces `epochs`, and the reverse."""
+    result = copy.deepcopy(base)
+    for key, value in changes.items():
+        if value is not None and key in _RIVAL and _RIVAL[key] not in changes:
+            result.pop(_RIVAL[key], None)
+        old = result.get(key)
+        result[key] = merged(old, value) if isinstance(value, dict) and isinstance(old, dict) else value
+    return result
+
+
+def nested(key: str, value: Any) -> Tree:
+    """`a.b` and 1 as {a: {b: 1}}."""
+    first, _, rest = key.partition(".")
+    return {first: nested(rest, value) if rest else value}
+
+
+def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
+    """An arm of a built-in study lies under this study's defaults; an arm of this study has them already."""
+    if name in heirs:
+        raise InputError(f"the arm {name!r} extends itself: {' -> '.join((*heirs, name))}")
+    own = {key: value for key, value in file.arms[name].items() if key not in ("extends", "sweep")}
+    parent = file.arms[name].get("extends")
+    if parent is None:
+        return merged(file.defaults, own)
+    if str(parent) in file.arms:
+        return merged(_settings(file, str(parent), (*heirs, name)), own)
+    study, _, arm = str(parent).partition("/")
+    if study not in BUILT_IN or arm not in (other := read_study_file(study)[0]).arms:
+        built_in = [f"{each}/{arm}" for each in BUILT_IN for arm in read_study_file(each)[0].arms]
+        raise unknown_name(f"arm for {name!r} to extend:", str(parent), [*file.arms, *built_in])
+    return merged(merged(_settings(other, arm), file.defaults), own)
+
+
+def expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
+    """The arm itself, or one arm such as `name[window=2]` for each point of its sweep."""
+    settings, sweep = _settings(file, name), file.arms[name].get("sweep")
+    if not sweep:
+        return {name: settings}
+    if not isinstance(sweep, dict) or not all(isinstance(values, list) and values for values in sweep.values()):
+        raise InputError(f"the sweep of the arm {name!r} must give a list of values for each dotted key.")
+    if math.prod(map(len, sweep.values())) > MOST_TRAININGS:
+        raise InputError(f"the sweep of the arm {name!r} has more than {MOST_TRAININGS:,} points.")
+    endings = [key.rpartition(".")[2] for key in sweep]
+    titles = endings if len(set(endings)) == len(endings) else list(sweep)
+    arms = {}
+    for point in itertools.product(*sweep.values()):
+        shown = (value if isinstance(value, str) else json.dumps(value, default=str) for value in point)
+        title = f"{name}[{', '.join(f'{key}={value}' for key, value in zip(titles, shown, strict=True))}]"
+        arms[title] = settings
+        for key, value in zip(sweep, point, strict=True):
+            arms[title] = merged(arms[title], nested(key, value))
+    return arms
