@@ -100,7 +100,7 @@ class Workflow:
         """The one run of a cell's training, post-processing and evaluation."""
         settings = flatten(plain(self.fitted(cell.dataset, cell.arm)[0]) | {"metrics": plain(self.study.metrics)})
         params = {"arm": cell.arm, "seed": cell.seed, "dataset": cell.dataset}
-        params |= {key: value for key, value in settings.items() if value is not None and key != "train.threads"}
+        params |= {key: value for key, value in settings.items() if key != "train.threads"}
         name = cell.label if len(self.study.datasets) > 1 else f"{cell.arm}, seed {cell.seed}"
         return self._child_run("arm", name, params, data_digest=self.corpus(cell.dataset).files[CORPUS])
 

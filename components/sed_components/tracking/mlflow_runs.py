@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import time
 from dataclasses import dataclass, field
 from itertools import count
@@ -92,7 +93,9 @@ class MlflowRuns(Tracker):
             if run.parent:
                 tags["mlflow.parentRunId"] = self.ensure(run.parent).run_id
             run_id = self._client.create_run(experiment, tags=tags, run_name=run.name).info.run_id
-            self._client.log_batch(run_id, params=[Param(key, _text(value)) for key, value in run.params.items()])
+            # The compare view plots a run's first metric. This holds that place for the score, not for the loss.
+            first = [Metric(mlflow_view.HEADLINE, math.nan, _now(), -1)] if run.tags["sedlab.kind"] == "arm" else []
+            self._client.log_batch(run_id, first, [Param(key, _text(value)) for key, value in run.params.items()])
             runs[run.identity] = _Known(run_id, "RUNNING", tags)
             if not run.parent:
                 self._client.set_experiment_tag(experiment, *mlflow_view.tag(run, run_id))

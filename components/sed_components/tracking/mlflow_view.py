@@ -6,9 +6,11 @@ from collections.abc import Mapping
 
 from sed_components.job import Run
 
-# Without this, MLflow 3 opens an experiment on its pages for language models.
+# MLflow 3 otherwise takes an experiment for one on language models.
 EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 
+HEADLINE = "psds1"
+_NAME_COLUMN = "attributes.`Run Name`"
 _METRICS = ("psds1", "psds2", "event_f1_macro", "intersection_f1", "validation/psds1")
 
 
@@ -21,11 +23,14 @@ def scored_name(name: str, metrics: Mapping[str, float]) -> str:
 
 def tag(study: Run, run_id: str) -> tuple[str, str]:
     """A saved view, as an experiment's tag: the study's rows with their scores, best first."""
+    columns = [*(f"metrics.`{name}`" for name in _METRICS), "params.`arm`", "params.`seed`"]
     state = {
         "searchFilter": f"tags.`sedlab.study` = '{study.identity}' and tags.`sedlab.kind` = 'arm'",
         "orderByKey": "metrics.`psds1`",
         "orderByAsc": False,
-        "selectedColumns": [*(f"metrics.`{name}`" for name in _METRICS), "params.`arm`", "params.`seed`"],
+        "selectedColumns": columns,
+        "columnOrder": [_NAME_COLUMN, *columns],
+        "columnWidths": {_NAME_COLUMN: 290, "metrics.`event_f1_macro`": 140, "metrics.`intersection_f1`": 140},
         "runsExpanded": {run_id: True},
         "runsHiddenMode": "SHOW_ALL",
     }
@@ -34,4 +39,4 @@ def tag(study: Run, run_id: str) -> tuple[str, str]:
 
 
 def path(experiment_id: str, study_identity: str) -> str:
-    return f"/#/experiments/{experiment_id}/runs?viewStateShareKey={study_identity}"
+    return f"/#/experiments/{experiment_id}/runs?workflowType=machine_learning&viewStateShareKey={study_identity}"

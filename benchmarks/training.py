@@ -1,0 +1,84 @@
+"""Clips a second over whole training steps, against the published way of running the same recipe.
+
+    python -m benchmarks.training [--models NAME...] [--clips N] [--classes N] [--seconds S] [--sharing N]
+
+It uses a GPU if there is one. Each measurement has a process of its own, so the baseline gets torch's defaults.
+"""
+
+import argparse
+import multiprocessing
+import statistics
+import time
+from concurrent.futures import ProcessPoolExecutor
+from threading import Barrier
+
+import torch
+
+from benchmarks.plain_trainer import PlainTrainer
+from benchmarks.workloads import RECIPES, random_sources, resized
+from sed_core.machine import usable_cores
+from sed_core.training.config import Recipe
+from sed_core.training.device import choose_device, choose_precision, device_name, prepare_process
+from sed_core.training.trainer import Trainer
+
+# The published batches take minutes on a CPU.
+CPU_CLIPS = {"crnn+fpsl": 12, "fdy-crnn": 12, "conformer": 32, "esa-net": 32}
+
+
+def measure(recipe: Recipe, classes: int, plain: bool, together: Barrier) -> tuple[float, float]:
+    """(clips a second, seconds of warm-up). The rate is the median of three blocks, each ended by reading the loss."""
+    began, device = time.perf_counter(), choose_device()
+    if not plain:
+        prepare_process(None)
+    trainer = (PlainTrainer if plain else Trainer)(recipe, random_sources(recipe, classes, device), classes, 0)
+    warm_up, block = (1, 1) if device.type == "cpu" else (5, 15 if plain else 100)
+    updates = iter(range(1, 10**6))
+
+    def seconds_for(steps: int) -> float:
+        start = time.perf_counter()
+        loss = float(torch.as_tensor(sum(trainer.step(next(updates)) for _ in range(steps))).sum())
+        assert loss == loss, "the loss is NaN"
+        return time.perf_counter() - start
+
+    seconds_for(warm_up)
+    warm = time.perf_counter() - began
+    together.wait()
+    return sum(recipe.train.batch.groups) * block / statistics.median(seconds_for(block) for _ in range(3)), warm
+
+
+def in_processes(count: int, recipe: Recipe, classes: int, plain: bool) -> tuple[float, float]:
+    """The summed rate of `count` trainings at once, and the longest warm-up."""
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(count, spawn) as pool:
+        together = manager.Barrier(count, timeout=600)
+        futures = [pool.submit(measure, recipe, classes, plain, together) for _ in range(count)]
+        rates, warm_ups = zip(*(future.result() for future in futures), strict=True)
+    return sum(rates), max(warm_ups)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--models", nargs="+", choices=RECIPES, default=list(RECIPES))
+    parser.add_argument("--clips", type=int, help="in a batch")
+    parser.add_argument("--classes", type=int, default=10)
+    parser.add_argument("--seconds", type=float, default=10.0, help="of a clip")
+    parser.add_argument("--sharing", type=int, default=0, help="also time this many trainings at once")
+    options, device = parser.parse_args(arguments), choose_device()
+    print(f"Training on {device_name(device)}, {usable_cores()} cores, torch {torch.__version__}, ", end="")
+    print(f"{choose_precision(device, None)}, {options.classes} classes, {options.seconds:g} s clips")
+    print(f"{'model':10} {'batch':>5} {'baseline':>9} {'sedlab':>9} {'ratio':>6} {'warm-up':>8}", flush=True)
+    for name in options.models:
+        recipe = resized(
+            RECIPES[name], options.clips or (None if device.type == "cuda" else CPU_CLIPS[name]), options.seconds
+        )
+        baseline, _ = in_processes(1, recipe, options.classes, plain=True)
+        rate, warm = in_processes(1, recipe, options.classes, plain=False)
+        line = f"{name:10} {sum(recipe.train.batch.groups):5} {baseline:9.1f} {rate:9.1f} {rate / baseline:5.1f}x {warm:6.0f} s"
+        if options.sharing:
+            shared, _ = in_processes(options.sharing, recipe, options.classes, plain=False)
+            line += f"   {options.sharing} at once: {shared:.1f}, {shared / baseline:.1f}x"
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
