@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import pydantic
 
 from sed_core.errors import InputError, unknown_name
+from sed_core.settings import flatten, plain
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ def _adapter(kind: type) -> pydantic.TypeAdapter[Any]:
 def parse(kind: type[T], data: object, where: str) -> T:
     """Raise InputError with `where`, the dotted name of the first bad field, and what is wrong with it."""
     try:
-        return typing.cast(T, _adapter(typing.cast(type, kind)).validate_python(data))
+        settings = typing.cast(T, _adapter(typing.cast(type, kind)).validate_python(data))
     except pydantic.ValidationError as error:
         # A misspelt key also leaves a field missing, and the spelling is the cause.
         problems = sorted(error.errors(), key=lambda each: each["type"] != "unexpected_keyword_argument")
@@ -52,6 +53,12 @@ def parse(kind: type[T], data: object, where: str) -> T:
             wanted = ", or ".join(options).replace("Input should", "should").replace("or should be", "or")
             text = wanted if "tag" in problem["type"] else f"{wanted}, not {problem['input']!r}"
         raise InputError(f"{where}: {'.'.join(path)}: {text}" if path else f"{where}: {text}") from None
+    # pydantic reads YAML's yes and no as 1 and 0 where a number is due.
+    parsed = flatten(plain(settings))
+    for key, value in flatten(data).items() if isinstance(data, dict) else ():
+        if isinstance(value, bool) and not isinstance(parsed.get(key, value), bool):
+            raise InputError(f"{where}: {key}: should be a number, not {str(value).lower()}")
+    return settings
 
 
 def _locate(kind: Any, location: tuple[int | str, ...]) -> tuple[list[str], list[str]]:

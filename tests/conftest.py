@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 import torch
@@ -13,3 +14,16 @@ torch.set_num_threads(1)
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
+
+
+@pytest.fixture(scope="session")
+def pristine_corpus(tmp_path_factory):
+    from support.studies import write_corpus  # a bare GPU host has no audio library
+
+    return write_corpus(tmp_path_factory.mktemp("pristine"))
+
+
+@pytest.fixture
+def corpus(pristine_corpus, tmp_path):
+    """A copy that the test may change."""
+    return shutil.copytree(pristine_corpus, tmp_path / "sounds")

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install lint test test-long test-stack benchmarks
+
+demo: .venv/.runtime
+	$(BIN)/sedlab run demo
+	@echo "(Here the command is $(BIN)/sedlab, or sedlab after: source $(BIN)/activate)"
+
+install: .venv/.development
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+test-long: install
+	$(BIN)/pytest -q -m long
+
+test-stack: install
+	$(BIN)/pytest -q -m stack
+
+benchmarks: install
+	$(BIN)/python -m benchmarks
+
+.venv/.runtime: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt -e .
+	touch $@
+
+.venv/.development: .venv/.runtime
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev,reference]"
+	touch $@

@@ -1,0 +1,47 @@
+"""A corpus and a study small enough to run in seconds."""
+
+import csv
+import os
+import subprocess
+import sys
+
+from sed_core.data.config import MixConfig
+from sed_core.data.generated_sounds import generated_banks
+from sed_core.data.mixer import mix_corpus
+
+TINY_STUDY = """
+seeds: 1
+defaults:
+  features: {mels: 16}
+  model: {channels: [4, 4], pools: [[2, 4], [1, 4]]}
+  train: {steps: 6}
+arms:
+  crnn: {extends: demo/crnn, model: {gru_width: 4}}
+  wide-filter: {extends: crnn, postprocess: {median: 9}}
+  esa-net: {extends: demo/esa-net, model: {width: 8}, train: {selection: {every: 3}}}
+"""
+
+
+def write_corpus(root, **sizes):
+    config = MixConfig(**{"strong": 8, "weak": 10, "unlabelled": 4, "validation": 12, "test": 14, "seconds": 3} | sizes)
+    mix_corpus(generated_banks(config), config, root)
+    return root
+
+
+def sedlab(*arguments, cwd, code=0, env=None):
+    command = [sys.executable, "-m", "sed_pipelines", *map(str, arguments)]
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, env=os.environ | (env or {}))
+    assert result.returncode == code, result.stdout + result.stderr
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def trained_in(result):
+    """The labels of the trainings that a run really made."""
+    lines = (line.partition(": ") for line in result.stderr.splitlines() if line.startswith("train "))
+    return sorted(job.removeprefix("train ") for job, _, state in lines if state.startswith("done"))
+
+
+def records(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
