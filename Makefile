@@ -33,5 +33,5 @@ benchmarks: install
 	touch $@
 
 .venv/.development: .venv/.runtime
-	$(BIN)/pip install -q -c constraints.txt -e ".[dev,reference]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev,reference,server]"
 	touch $@

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from sed_core.errors import InputError, JobError
+from sed_pipelines.kubeflow.deployment import Deployment
 
 if TYPE_CHECKING:
     from sed_pipelines.planner import Request
@@ -31,8 +32,13 @@ Overrides = Annotated[
     list[str] | None,
     Option("--set", metavar="[ARM:]KEY=VALUE", help="Change a setting, such as train.steps=100. Repeatable."),
 ]
-Store = Annotated[str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Where step outputs are kept.")]
+Store = Annotated[str, Option(metavar="URI", envvar="SEDLAB_STORE", help="A folder or s3://…, for step outputs.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Where tables and report go.  [default: sedlab-out/STUDY]")]
+Image = Annotated[str, Option(envvar="SEDLAB_IMAGE", help="The image built from docker/Dockerfile.")]
+PodStore = Annotated[str, Option(metavar="URI", envvar="SEDLAB_STORE", help="s3://…, or a folder on the volume.")]
+Secret = Annotated[str, Option(help="The Kubernetes Secret with the S3 and MLflow settings.")]
+Volume = Annotated[str | None, Option(metavar="CLAIM", help="A PersistentVolumeClaim to mount at /data.")]
+Parallelism = Annotated[int, Option(min=1, help="Pods at once in each loop.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -82,6 +88,56 @@ def ui(store: Store = DEFAULT_STORE, port: Annotated[int, Option(min=1, max=6553
     from sed_pipelines.commands.ui import ui
 
     ui(store, port)
+
+
+@app.command("compile")
+def compile_(
+    image: Image = Deployment.image,
+    store: PodStore = Deployment.store,
+    secret: Secret = Deployment.secret,
+    volume: Volume = None,
+    parallelism: Parallelism = Deployment.parallelism,
+    out: Annotated[Path, Option(metavar="FILE", help="A name that ends in .yaml.")] = Path("ablation.yaml"),
+) -> None:
+    """Compile the Kubeflow pipeline, for upload in its UI."""
+    from sed_components.redaction import is_s3
+    from sed_pipelines.kubeflow.pipeline import compile_pipeline
+
+    is_s3(store)
+    if out.suffix not in (".yaml", ".yml"):
+        raise InputError(f"--out {out}: the name must end in .yaml.")
+    compile_pipeline(Deployment(image, store, secret, volume, parallelism), out)
+    print(out)
+
+
+@app.command()
+def submit(
+    study: Study,
+    host: Annotated[str, Option(metavar="URL", help="The Kubeflow Pipelines API.")],
+    data: Data = None,
+    seeds: Seeds = None,
+    only: Only = None,
+    overrides: Overrides = None,
+    store: PodStore = Deployment.store,
+    out: Annotated[Path | None, Option(hidden=True)] = None,
+    namespace: Annotated[str | None, Option(help="Your profile, on a multi-user Kubeflow.")] = None,
+    token: Annotated[str | None, Option(envvar="SEDLAB_KFP_TOKEN", help="Better given as SEDLAB_KFP_TOKEN.")] = None,
+    image: Image = Deployment.image,
+    secret: Secret = Deployment.secret,
+    volume: Volume = None,
+    parallelism: Parallelism = Deployment.parallelism,
+    gpus: Annotated[int | None, Option(min=0, help="For each training.  [default: 0 for demo and quick, else 1]")] = None,
+    memory: Annotated[str, Option(help="For each training.")] = "8Gi",
+    node_selector: Annotated[str, Option(metavar="JSON", help="For each training.")] = "{}",
+    tolerations: Annotated[str, Option(metavar="JSON", help="For each training.")] = "[]",
+) -> None:
+    """Run a study on Kubeflow Pipelines, and print the run's address."""
+    from sed_pipelines.commands.submit import Cluster, submit
+
+    cluster = Cluster(host, namespace, token, gpus, memory, node_selector, tolerations)
+    submit(_request(study, data, seeds, only, overrides), Deployment(image, store, secret, volume, parallelism), cluster)
+    if out:
+        print(f"Once it has ended, `sedlab run` with the same options writes its tables to {out}.", file=sys.stderr)
 
 
 def main() -> None:

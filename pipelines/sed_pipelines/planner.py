@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sed_components.redaction import is_s3
 from sed_components.steps.download import DownloadConfig
 from sed_core.errors import InputError, unknown_name
 from sed_core.metrics.config import MetricsConfig
@@ -90,7 +91,7 @@ def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: 
 
 
 def _absolute(path: str, folder: Path) -> str:
-    return path.rstrip("/") if "://" in path else str((folder / Path(path).expanduser()).resolve())
+    return path.rstrip("/") if is_s3(path) else str((folder / Path(path).expanduser()).resolve())
 
 
 def _datasets(file: StudyFile, folder: Path, data: Sequence[str]) -> dict[str, DownloadConfig]:

@@ -4,14 +4,16 @@ import copy
 import itertools
 import json
 import math
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from sed_components.redaction import is_s3
 from sed_core.errors import InputError, unknown_name
-from sed_core.parsing import parse, read_text
+from sed_core.parsing import decode_text, parse, read_text
 from sed_core.settings import Settings
 from sed_pipelines.study import MOST_TRAININGS
 
@@ -81,10 +83,24 @@ def parse_study_file(text: str, name: str, origin: str) -> StudyFile:
     return parse(StudyFile, {"name": name, **content}, origin)
 
 
+def is_pasted(study: str) -> bool:
+    return "\n" in study or study.lstrip().startswith(("{", "arms:"))
+
+
 def read_study_file(study: str) -> tuple[StudyFile, Path]:
-    """A built-in study by name, or a file; and the folder that its relative paths start from."""
+    """A built-in name, a file, an s3:// address or YAML text; and the folder that relative paths start from."""
+    if is_pasted(study):
+        return parse_study_file(study, "study", "the study's text"), Path.cwd()
+    if is_s3(study):
+        from sed_components.s3 import S3Folder
+
+        folder, _, name = study.rpartition("/")
+        S3Folder.at(folder).check()
+        if (content := S3Folder.at(folder).read(name)) is None:
+            raise InputError(f"there is no study at {study}.")
+        return parse_study_file(decode_text(content, study), Path(name).stem, study), Path.cwd()
     path = BUILT_IN.get(study, Path(study))
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise InputError(f"there is no file {study}, and it is an {unknown_name('built-in study', study, BUILT_IN)}")
     return parse_study_file(read_text(path), path.stem, study), path.parent
 

@@ -3,12 +3,15 @@
 The local runner and the Kubeflow pods both ask this class, so they run the same jobs under the same keys.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 from sed_components.job import Input, Job, Run
-from sed_components.steps.download import CORPUS, DOWNLOAD, GENERATED, LISTINGS, folder_digest
+from sed_components.sources import open_source
+from sed_components.steps.download import CORPUS, DOWNLOAD, GENERATED, LISTINGS
 from sed_components.steps.evaluate import EVALUATE, RESULTS
 from sed_components.steps.extract import EXTRACT, SHARD, ExtractConfig
 from sed_components.steps.postprocess import EVENTS, POSTPROCESS, PostprocessJobConfig
@@ -38,7 +41,7 @@ def require_data(study: Study) -> None:
 def pin_data(study: Study, store: Store) -> Study:
     """The study with the digest of each data folder's present content."""
     pinned = {
-        name: replace(source, digest=source.path and folder_digest(source.path, store.scratch))
+        name: replace(source, digest=source.path and open_source(source.path, store.scratch).digest())
         for name, source in study.datasets.items()
     }
     return replace(study, datasets=pinned)
@@ -166,6 +169,18 @@ class Workflow:
             return bool(self.output(job_of(cell)))
         except (NotReadyError, UnfitError):
             return False
+
+    def committed(self) -> Iterator[tuple[Job, Output]]:
+        """Every job before the report that the store holds."""
+        study, extracts = self.study, []
+        with suppress(NotReadyError, UnfitError):
+            extracts = self.extracts()
+        for job in (*map(self.download, study.datasets), *extracts):
+            with suppress(NotReadyError):
+                yield job, self.output(job)
+        for cell, job_of in product(study.cells, (self.train, self.postprocess, self.evaluate)):
+            if self.has(job_of, cell):
+                yield job_of(cell), self.output(job_of(cell))
 
     def missing(self) -> list[Cell]:
         return [cell for cell in self.study.cells if not self.has(self.evaluate, cell)]

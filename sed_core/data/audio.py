@@ -12,15 +12,15 @@ from sed_core.errors import InputError
 from sed_core.timegrid import microseconds
 
 
-def audio_duration(path: Path) -> int:
+def audio_duration(source: Path | io.BytesIO, origin: object) -> int:
     """In microseconds, from the header."""
     try:
-        with soundfile.SoundFile(path) as file:
+        with soundfile.SoundFile(source) as file:
             duration = int(microseconds(file.frames / file.samplerate))
     except soundfile.LibsndfileError as error:
-        raise _undecodable(path, error) from error
+        raise _undecodable(origin, error) from error
     if duration == 0:
-        raise InputError(f"{path} holds no audio. Replace or remove it.")
+        raise InputError(f"{origin} holds no audio. Replace or remove it.")
     return duration
 
 

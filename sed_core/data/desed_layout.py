@@ -1,10 +1,9 @@
 """Corpora in DESED's folder layout: `audio/<part>/…` beside `metadata/<part>.tsv`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sed_core.data.audio import audio_duration
 from sed_core.data.corpus import Clip, Corpus, Split
 from sed_core.data.events import Events
 from sed_core.data.labels import Labels, ordered_classes, read_labels
@@ -22,8 +21,8 @@ class _Part:
     audio: dict[str, str]
 
 
-def load_desed_layout(root: Path, hashes: Mapping[str, str]) -> Corpus:
-    """`hashes` has the SHA-256 of each file under `root`, by its relative path."""
+def load_desed_layout(root: Path, hashes: Mapping[str, str], duration_of: Callable[[str], int]) -> Corpus:
+    """`hashes` has each file's SHA-256 by its relative path. Only the tables are read from `root`."""
     parts = _parts(root, hashes)
     if not parts:
         raise InputError(f"{root} is not in DESED's layout, which is {_LAYOUT}.")
@@ -39,7 +38,7 @@ def load_desed_layout(root: Path, hashes: Mapping[str, str]) -> Corpus:
         new = []
         for clip in present:
             path, tags, events = part.audio[clip], sorted(labels.tags[clip]), sorted(labels.events[clip])
-            duration = audio_duration(root / path)
+            duration = duration_of(path)
             new.append(Clip(path, hashes[path], duration, part.split, labels.supervision, tuple(tags), tuple(events)))
         clips += new
         notes += _notes(table, part, labels, new, classes)

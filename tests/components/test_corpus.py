@@ -5,17 +5,15 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_components import data_folder
-from sed_components.data_folder import hash_corpus
+from sed_components.sources import folder, open_source
 from sed_core.data.config import MixConfig
 from sed_core.data.corpus import Corpus
-from sed_core.data.desed_layout import load_desed_layout
 from sed_core.data.mixer import Bank, soundscape
 from sed_core.errors import InputError
 
 
 def load(root):
-    return load_desed_layout(root, hash_corpus(root, root.parent / "scratch"))
+    return open_source(str(root), root.parent / "scratch").load()
 
 
 def append(path, text):
@@ -100,12 +98,12 @@ def test_a_broken_corpus_is_refused_by_name(corpus, damage, message):
 
 
 def test_hashes_are_remembered_but_a_change_that_keeps_size_and_mtime_is_seen(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(data_folder, "_SETTLED_NS", 0)
-    before, path = hash_corpus(corpus, tmp_path), corpus / "audio/train/weak/weak_00001.wav"
-    status, read, real = path.stat(), [], data_folder.sha256_of
+    monkeypatch.setattr(folder, "_SETTLED_NS", 0)
+    before, path = open_source(str(corpus), tmp_path).hashes(), corpus / "audio/train/weak/weak_00001.wav"
+    status, read, real = path.stat(), [], folder.sha256_of
     path.write_bytes(path.read_bytes()[:-2] + b"ab")
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-    monkeypatch.setattr(data_folder, "sha256_of", lambda file: read.append(file) or real(file))
-    after = hash_corpus(corpus, tmp_path)
+    monkeypatch.setattr(folder, "sha256_of", lambda file: read.append(file) or real(file))
+    after = open_source(str(corpus), tmp_path).hashes()
     assert read == [path]
     assert [name for name in after if after[name] != before[name]] == ["audio/train/weak/weak_00001.wav"]

@@ -74,17 +74,17 @@ def test_channels_are_averaged_and_resampled_as_librosa_does(tmp_path):
     soundfile.write(tmp_path / "a.wav", np.stack([sound(1, 44_100), sound(1, 44_100)[::-1]], 1), 44_100)
     ours = decode_audio((tmp_path / "a.wav").read_bytes(), 16_000, "a.wav")
     np.testing.assert_allclose(ours, librosa.load(tmp_path / "a.wav", sr=16_000)[0][: len(ours)], atol=1e-5)
-    assert (len(ours), audio_duration(tmp_path / "a.wav")) == (16_000, 1_000_000)
+    assert (len(ours), audio_duration(tmp_path / "a.wav", "")) == (16_000, 1_000_000)
 
 
 def test_odd_audio_is_read_whole_or_refused_by_name():
     for path in shared("data/odd-audio").iterdir():
         if path.name.startswith("empty"):
             with pytest.raises(InputError, match=path.name):
-                audio_duration(path)
+                audio_duration(path, path)
         else:
             seconds = len(decode_audio(path.read_bytes(), 16_000, path)) / 16_000
-            assert seconds == pytest.approx(audio_duration(path) / 1e6, abs=1e-3), path
+            assert seconds == pytest.approx(audio_duration(path, path) / 1e6, abs=1e-3), path
 
 
 def test_audio_that_is_not_numbers_is_refused():

@@ -1,15 +1,15 @@
 """Download: a data source becomes a `Corpus`, with a listing of the audio for each shard."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from sed_components.data_folder import hash_corpus
 from sed_components.job import Context, Step
+from sed_components.sources import open_source
+from sed_components.sources.folder import load_folder
 from sed_components.stores.base import Outcome, hash_folder
 from sed_core import formats
 from sed_core.data.config import MixConfig
 from sed_core.errors import InputError
-from sed_core.settings import Settings, fingerprint, setting
+from sed_core.settings import Settings, setting
 
 CORPUS, LISTINGS, GENERATED = "corpus.json", "listings/", "generated"
 CLIPS_IN_SHARD = 512
@@ -17,19 +17,14 @@ CLIPS_IN_SHARD = 512
 
 @dataclass(frozen=True, kw_only=True)
 class DownloadConfig(Settings):
-    """A folder with the digest of its files, or a corpus to generate."""
+    """A folder or s3:// prefix with the digest of its files, or a corpus to generate."""
 
     path: str | None = setting(None, in_key=False)
     digest: str | None = None
     generate: MixConfig | None = None
 
 
-def folder_digest(path: str, scratch: Path) -> str:
-    return fingerprint(hash_corpus(Path(path), scratch))
-
-
 def run(config: DownloadConfig, context: Context) -> Outcome:
-    from sed_core.data.desed_layout import load_desed_layout
     from sed_core.data.generated_sounds import generated_banks
     from sed_core.data.mixer import mix_corpus
 
@@ -37,11 +32,12 @@ def run(config: DownloadConfig, context: Context) -> Outcome:
         root = context.out / GENERATED
         root.mkdir()
         mix_corpus(generated_banks(config.generate), config.generate, root)
-        corpus = load_desed_layout(root, hash_folder(root))
+        corpus = load_folder(root, hash_folder(root))
     else:
         assert config.path is not None
-        corpus = load_desed_layout(Path(config.path), hash_corpus(Path(config.path), context.scratch))
-        if folder_digest(config.path, context.scratch) != config.digest:
+        source = open_source(config.path, context.scratch)
+        corpus = source.load()
+        if source.digest() != config.digest:
             raise InputError(f"{config.path} changed while it was being read. Run again once it is complete.")
     corpus.save(context.out / CORPUS)
     for subset in corpus.sizes:

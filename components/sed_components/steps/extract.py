@@ -2,9 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
 
 from sed_components.job import Context, Step
+from sed_components.sources import open_source
 from sed_components.steps.download import LISTINGS
 from sed_components.stores.base import Outcome
 from sed_core import formats
@@ -29,10 +29,11 @@ def run(config: ExtractConfig, context: Context) -> Outcome:
     from sed_core.features.shards import write_shard
 
     hashes = formats.read_json(context.inputs["listing"] / LISTINGS / f"{config.listing}.json", "listing")["audio"]
+    source = open_source(config.audio_folder, context.scratch)
 
     def waveform_of(clip: str) -> Floats:
-        path = Path(config.audio_folder, clip)
-        if not path.is_file() or hashlib.sha256(data := path.read_bytes()).hexdigest() != hashes[clip]:
+        path, data = f"{config.audio_folder}/{clip}", source.read(clip)
+        if data is None or hashlib.sha256(data).hexdigest() != hashes[clip]:
             raise InputError(f"{path} has changed or gone since its corpus was listed. Run again.")
         return decode_audio(data, config.features.sample_rate, path)
 

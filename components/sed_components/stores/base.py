@@ -58,6 +58,10 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def intact(output: Output, folder: Path, name: str) -> bool:
+    return (folder / name).is_file() and sha256_of(folder / name) == output.files[name]
+
+
 def hash_folder(folder: Path) -> dict[str, str]:
     return {
         path.relative_to(folder).as_posix(): sha256_of(path) for path in sorted(folder.rglob("*")) if path.is_file()

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from sed_components.stores.base import MANIFEST, Outcome, Output, Store, hash_folder, sha256_of
+from sed_components.stores.base import MANIFEST, Outcome, Output, Store, hash_folder, intact
 from sed_core.errors import InputError
 
 
@@ -51,7 +51,7 @@ class LocalStore(Store):
     def fetch(self, output: Output, names: Iterable[str]) -> Path:
         folder = Path(self.locate(output))
         for name in names:
-            if not (folder / name).is_file() or sha256_of(folder / name) != output.files[name]:
+            if not intact(output, folder, name):
                 raise self.damaged(output, name)
         return folder
 

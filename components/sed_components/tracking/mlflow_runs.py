@@ -66,6 +66,10 @@ class MlflowRuns(Tracker):
             self._log(known := self.ensure(run), tags={"sedlab.failure": f"{job.step.name}: {reason}"})
             self._set_status(known, "FAILED")
 
+    def begin(self, study: Run, tags: dict[str, str]) -> None:
+        self._log(known := self.ensure(study), tags=tags)
+        self._set_status(known, "RUNNING")
+
     def end_unfinished(self, study: Run, status: str) -> None:
         for known in self._known(study).values():
             if known.status == "RUNNING":

@@ -1,7 +1,6 @@
 """MLflow behind a thread of its own, so that a slow or absent server never holds up a job."""
 
 import os
-import re
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
+from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
 from sed_components.tracking.tracker import Relay
 
@@ -29,10 +29,6 @@ ENVIRONMENT = {
     "MLFLOW_ENABLE_AI_GATEWAY": "false",
     "GIT_PYTHON_REFRESH": "quiet",
 }
-
-
-def without_credentials(text: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,48 @@
+"""What a source of corpus files offers."""
+
+import json
+import uuid
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+from sed_core.data.corpus import Corpus
+from sed_core.data.names import is_audio
+from sed_core.settings import fingerprint
+
+
+def is_corpus_file(path: str) -> bool:
+    """Audio and tables, but not hidden files such as the `._a.wav` that macOS adds."""
+    top, *rest = path.split("/")
+    wanted = is_audio(path) if top == "audio" else top == "metadata" and path.endswith((".tsv", ".csv"))
+    return wanted and not any(part.startswith(".") for part in rest)
+
+
+class DataSource(ABC):
+    def __init__(self, location: str, scratch: Path) -> None:
+        self.location, self.scratch = location, scratch
+        self._memory = scratch / "hashes" / f"{fingerprint(location)}.json"
+
+    @abstractmethod
+    def digest(self) -> str:
+        """Changes whenever a corpus file does. It is quick once the files have been seen."""
+
+    @abstractmethod
+    def load(self) -> Corpus: ...
+
+    @abstractmethod
+    def read(self, path: str) -> bytes | None:
+        """A file by its relative path, or None if it is gone."""
+
+    def _recall(self) -> dict[str, Any]:
+        """What an earlier run noted of each file."""
+        try:
+            return dict(json.loads(self._memory.read_text()))
+        except (FileNotFoundError, ValueError):
+            return {}
+
+    def _remember(self, notes: dict[str, Any]) -> None:
+        self._memory.parent.mkdir(parents=True, exist_ok=True)
+        draft = self._memory.with_suffix(f".{uuid.uuid4().hex}")
+        draft.write_text(json.dumps(notes))
+        draft.replace(self._memory)

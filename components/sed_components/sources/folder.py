@@ -1,0 +1,68 @@
+"""A corpus in a folder or on a mounted volume."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from sed_components.sources.base import DataSource, is_corpus_file
+from sed_components.stores.base import sha256_of
+from sed_core.data.corpus import Corpus
+from sed_core.errors import InputError
+from sed_core.machine import usable_cores
+from sed_core.settings import fingerprint
+
+# A file this fresh could change again without a new time stamp, so its hash is not remembered.
+_SETTLED_NS = 2_000_000_000
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def load_folder(root: Path, hashes: dict[str, str]) -> Corpus:
+    from sed_core.data.audio import audio_duration
+    from sed_core.data.desed_layout import load_desed_layout
+
+    return load_desed_layout(root, hashes, lambda path: audio_duration(root / path, root / path))
+
+
+class FolderSource(DataSource):
+    def digest(self) -> str:
+        return fingerprint(self.hashes())
+
+    def load(self) -> Corpus:
+        return load_folder(Path(self.location), self.hashes())
+
+    def read(self, path: str) -> bytes | None:
+        file = Path(self.location, path)
+        return file.read_bytes() if file.is_file() else None
+
+    def hashes(self) -> dict[str, str]:
+        """The SHA-256 of each corpus file, by relative path. Hashes are remembered by size and time stamps."""
+        root, known, started = Path(self.location), self._recall(), time.time_ns()
+        if not root.is_dir():
+            raise InputError(f"the data folder {root} does not exist.")
+        try:
+            stamps = self._stamps(root)
+            stale = [path for path, stamp in stamps.items() if known.get(path, [])[:3] != stamp]
+            with ThreadPoolExecutor(usable_cores()) as pool:
+                fresh = dict(zip(stale, pool.map(sha256_of, (root / path for path in stale)), strict=True))
+        except OSError as error:
+            raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+        hashes = {path: fresh.get(path) or known[path][3] for path in sorted(stamps)}
+        if stale:
+            settled = (path for path, stamp in stamps.items() if stamp[2] < started - _SETTLED_NS)
+            self._remember({path: [*stamps[path], hashes[path]] for path in settled})
+        return hashes
+
+    @staticmethod
+    def _stamps(root: Path) -> dict[str, list[int]]:
+        stamps = {}
+        for top in (top for top in (root / "audio", root / "metadata") if top.is_dir()):
+            for folder, _, names in os.walk(top, onerror=_raise, followlinks=True):
+                relative = Path(folder).relative_to(root).as_posix()
+                for path in filter(is_corpus_file, (f"{relative}/{name}" for name in names)):
+                    status = os.stat(f"{root}/{path}")
+                    stamps[path] = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        return stamps

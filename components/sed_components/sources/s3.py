@@ -1,0 +1,66 @@
+"""A corpus on S3. Audio is streamed, so a pod needs no disk for it."""
+
+import hashlib
+import io
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+
+from sed_components.s3 import TRANSFERS, S3Folder
+from sed_components.sources.base import DataSource, is_corpus_file
+from sed_core.data.corpus import Corpus
+from sed_core.data.names import is_audio
+from sed_core.errors import InputError
+from sed_core.settings import fingerprint
+
+
+class S3Source(DataSource):
+    @cached_property
+    def _folder(self) -> S3Folder:
+        return S3Folder.at(self.location)
+
+    def _etags(self) -> dict[str, str]:
+        self._folder.check()
+        listed = self._folder.etags("audio/") | self._folder.etags("metadata/")
+        if not listed:
+            raise InputError(f"{self.location} has nothing under audio/ or metadata/. Check the address.")
+        return {path: etag for path, etag in listed.items() if is_corpus_file(path)}
+
+    def digest(self) -> str:
+        return fingerprint(self._etags())
+
+    def read(self, path: str) -> bytes | None:
+        return self._folder.read(path)
+
+    def load(self) -> Corpus:
+        from sed_core.data.audio import audio_duration
+        from sed_core.data.desed_layout import load_desed_layout
+
+        etags, known = self._etags(), self._recall()
+
+        def describe(path: str) -> tuple[str, str, int | None]:
+            """(ETag, SHA-256, duration). Broken audio has no duration, and is an error only if a table lists it."""
+            if known.get(path, [None])[0] == etags[path]:
+                return tuple(known[path])
+            data = self.read(path) or b""
+            try:
+                duration = audio_duration(io.BytesIO(data), path)
+            except InputError:
+                duration = None
+            return etags[path], hashlib.sha256(data).hexdigest(), duration
+
+        def duration_of(path: str) -> int:
+            return audio[path][2] or audio_duration(io.BytesIO(self.read(path) or b""), f"{self.location}/{path}")
+
+        clips, tables = list(filter(is_audio, etags)), [path for path in etags if not is_audio(path)]
+        with ThreadPoolExecutor(TRANSFERS) as pool:
+            audio = dict(zip(clips, pool.map(describe, clips), strict=True))
+        self._remember(audio)
+        hashes = dict.fromkeys(tables, "") | {path: sha256 for path, (_, sha256, _) in audio.items()}
+        with tempfile.TemporaryDirectory(dir=self.scratch) as copy:
+            self._folder.download({path: Path(copy, path) for path in tables})
+            try:
+                return load_desed_layout(Path(copy), hashes, duration_of)
+            except InputError as error:
+                raise InputError(str(error).replace(copy, self.location)) from None

@@ -1,0 +1,75 @@
+"""The store on S3: `<step>/<key>/manifest.json`, with the files under a prefix of their own beside it."""
+
+import os
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from sed_components.s3 import S3Folder
+from sed_components.stores.base import MANIFEST, Outcome, Output, Store, hash_folder, intact
+from sed_core.errors import InputError, JobError
+from sed_core.settings import fingerprint
+
+
+class S3Store(Store):
+    """Files that it fetches or commits stay in a cache on this machine."""
+
+    def __init__(self, uri: str) -> None:
+        self._folder = S3Folder.at(uri)
+        self.uri = self._folder.uri
+        caches = os.environ.get("SEDLAB_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "sedlab")
+        name = fingerprint([self.uri, os.environ.get("AWS_ENDPOINT_URL")])
+        self.scratch = Path(caches).expanduser().absolute() / name / "scratch"
+
+    def exists(self) -> bool:
+        self._folder.check()
+        return True
+
+    def prepare(self) -> None:
+        self._folder.check(writable=True)
+        try:
+            self.scratch.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write to the cache {self.scratch}: {error.strerror}. Set SEDLAB_CACHE.") from error
+
+    def find(self, step: str, key: str) -> Output | None:
+        name = f"{step}/{key}/{MANIFEST}"
+        manifest = self._folder.read(name)
+        return None if manifest is None else Output.decode(manifest, f"{self.uri}/{name}")
+
+    def commit(self, step: str, key: str, folder: Path, outcome: Outcome) -> Output:
+        output = Output(step, key, hash_folder(folder), outcome, prefix=uuid.uuid4().hex)
+        self._folder.upload({f"{_home(output)}/{name}": folder / name for name in output.files})
+        self._folder.write_once(f"{step}/{key}/{MANIFEST}", output.encode().encode())
+        # Read back: a refused write may still have been this one's own, repeated after a lost answer.
+        if (stored := self.find(step, key)) is None:
+            raise self.damaged(output, MANIFEST)
+        if stored.prefix == output.prefix:
+            self._cached(output).parent.mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):  # a reader on this machine has begun to fill it
+                folder.rename(self._cached(output))
+        else:
+            with suppress(JobError):  # the credentials may not allow deleting
+                self._folder.delete(f"{_home(output)}/")
+        return stored
+
+    def fetch(self, output: Output, names: Iterable[str]) -> Path:
+        folder = self._cached(output)
+        wanted = [name for name in names if not intact(output, folder, name)]
+        if wanted:
+            self._folder.download({f"{_home(output)}/{name}": folder / name for name in wanted})
+        for name in wanted:
+            if not intact(output, folder, name):
+                raise self.damaged(output, name)
+        return folder
+
+    def locate(self, output: Output) -> str:
+        return f"{self.uri}/{_home(output)}"
+
+    def _cached(self, output: Output) -> Path:
+        return self.scratch / "outputs" / _home(output)
+
+
+def _home(output: Output) -> str:
+    return f"{output.step}/{output.key}/{output.prefix}"

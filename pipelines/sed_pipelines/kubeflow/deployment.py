@@ -1,0 +1,28 @@
+"""What is fixed when the pipeline is compiled."""
+
+from dataclasses import dataclass
+
+VOLUME_PATH = "/data"
+REQUIRED_SECRET_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+OPTIONAL_SECRET_KEYS = (
+    "AWS_DEFAULT_REGION",
+    "AWS_ENDPOINT_URL",
+    "MLFLOW_TRACKING_PASSWORD",
+    "MLFLOW_TRACKING_TOKEN",
+    "MLFLOW_TRACKING_URI",
+    "MLFLOW_TRACKING_USERNAME",
+    "SEDLAB_KFP_URL",
+    "SEDLAB_MLFLOW_URL",
+)
+
+
+@dataclass(frozen=True)
+class Deployment:
+    """`image` and `store` are the form's defaults. `volume` is a claim that every pod mounts at /data."""
+
+    # No registry answers to this name, so a pipeline compiled without an image cannot pull a stranger's.
+    image: str = "localhost/sedlab:0.1.0"
+    store: str = "s3://sedlab/store"
+    secret: str = "sedlab"
+    volume: str | None = None
+    parallelism: int = 8

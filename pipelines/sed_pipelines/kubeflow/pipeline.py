@@ -1,0 +1,174 @@
+# mypy: ignore-errors
+"""The pipeline's graph, and kfp's client. This is the only module that imports kfp.
+
+A component's body travels as text, so each imports what it calls. KFP reads the annotations at run time:
+they must be `List`, and neither `Literal` nor postponed.
+"""
+
+import contextlib
+import io
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, List  # noqa: UP035
+
+import kfp
+import kfp_server_api
+import urllib3
+from kfp import dsl, kubernetes
+from kfp.dsl import HTML, Artifact, Markdown, Metrics, Output
+
+from sed_components.redaction import without_credentials
+from sed_core.errors import InputError, JobError
+from sed_pipelines.kubeflow.deployment import OPTIONAL_SECRET_KEYS, REQUIRED_SECRET_KEYS, VOLUME_PATH, Deployment
+
+
+def plan(
+    store: str, run_id: str, study: str, data: str, seeds: int, only: str, overrides: str, gpu_count: str,
+    summary: Output[Markdown],
+):  # fmt: skip
+    from pathlib import Path
+
+    from sed_pipelines.kubeflow import pods
+
+    Path(summary.path).write_text(pods.plan(store, run_id, study, data, seeds, only, overrides, gpu_count))
+
+
+def list_pending(store: str, run_id: str, stage: str) -> List[str]:  # noqa: UP006
+    from sed_pipelines.kubeflow import pods
+
+    return pods.pending(store, run_id, stage)
+
+
+def download(store: str, run_id: str, item: str):
+    from sed_pipelines.kubeflow import pods
+
+    pods.download(store, run_id, item)
+
+
+def extract(store: str, run_id: str, item: str):
+    from sed_pipelines.kubeflow import pods
+
+    pods.extract(store, run_id, item)
+
+
+def train(store: str, run_id: str, item: str, gpu_count: str, memory: str):
+    # Inside a loop, a parameter reaches the pod's resources only if it is an argument too.
+    from sed_pipelines.kubeflow import pods
+
+    pods.train(store, run_id, item, gpu_count)
+
+
+def postprocess(store: str, run_id: str, item: str):
+    from sed_pipelines.kubeflow import pods
+
+    pods.postprocess(store, run_id, item)
+
+
+def evaluate(store: str, run_id: str, item: str):
+    from sed_pipelines.kubeflow import pods
+
+    pods.evaluate(store, run_id, item)
+
+
+def report(
+    store: str, run_id: str,
+    tables: Output[Markdown], page: Output[HTML], files: Output[Artifact], scores: Output[Metrics],
+):  # fmt: skip
+    from sed_pipelines.kubeflow import pods
+
+    for name, value in pods.report(store, run_id, tables.path, page.path, files.path).items():
+        scores.log_metric(name, value)
+
+
+@dataclass(frozen=True)
+class _Tasks:
+    """Makes tasks with what they all need."""
+
+    deployment: Deployment
+    image: dsl.PipelineParameterChannel
+    store: dsl.PipelineParameterChannel
+
+    def add(self, function, *after, **arguments) -> dsl.PipelineTask:
+        component = dsl.component(function, base_image=self.deployment.image, install_kfp_package=False)
+        task = component(store=self.store, run_id=dsl.PIPELINE_JOB_ID_PLACEHOLDER, **arguments)
+        # KFP's cache sees neither the data nor the image's content. The store is the cache.
+        task.set_container_image(self.image).set_caching_options(False)
+        if after:
+            task.after(*after)
+        if function not in (plan, report):
+            task.set_retry(2, backoff_duration="30s")
+        for keys, optional in ((REQUIRED_SECRET_KEYS, False), (OPTIONAL_SECRET_KEYS, True)):
+            kubernetes.use_secret_as_env(task, self.deployment.secret, {key: key for key in keys}, optional)
+        if self.deployment.volume:
+            kubernetes.mount_pvc(task, self.deployment.volume, VOLUME_PATH)
+        return task
+
+    def each(self, listing: dsl.PipelineTask) -> dsl.ParallelFor:
+        return dsl.ParallelFor(listing.output, parallelism=self.deployment.parallelism)
+
+    def score(self, item, *after) -> None:
+        self.add(evaluate, self.add(postprocess, *after, item=item), item=item)
+
+
+def build_pipeline(deployment: Deployment):
+    @dsl.pipeline(name="sedlab-ablation", description="Train and score every arm and seed of a sedlab study.")
+    def ablation(
+        study: str = "demo",
+        data: str = "",
+        seeds: int = 0,
+        only: str = "",
+        overrides: str = "",
+        store: str = deployment.store,
+        image: str = deployment.image,
+        # A string, since as a number it silently gives a pod no GPU.
+        gpu_count: str = "0",
+        memory: str = "8Gi",
+        node_selector: dict = {},  # noqa: B006
+        tolerations: list = [],  # noqa: B006
+    ):
+        tasks = _Tasks(deployment, image, store)
+        # Tasks wait for the success of those before them, so the report is an exit task.
+        with dsl.ExitHandler(tasks.add(report), name="study"):
+            form = {"study": study, "data": data, "seeds": seeds, "only": only, "overrides": overrides}
+            previous = tasks.add(plan, gpu_count=gpu_count, **form)
+            for step in (download, extract):
+                with tasks.each(tasks.add(list_pending, previous, stage=step.__name__)) as item:
+                    previous = tasks.add(step, item=item)
+            # Both lists are made before any training can fail, which would stop the tasks not yet begun.
+            trained = tasks.add(list_pending, previous, stage="score")
+            untrained = tasks.add(list_pending, trained, stage="train")
+            with tasks.each(trained) as item:
+                tasks.score(item)
+            with tasks.each(untrained) as item:
+                training = tasks.add(train, item=item, gpu_count=gpu_count, memory=memory)
+                training.set_accelerator_type("nvidia.com/gpu").set_accelerator_limit(gpu_count)
+                training.set_memory_request(memory).set_memory_limit(memory)
+                kubernetes.add_node_selector_json(training, node_selector)
+                kubernetes.add_toleration_json(training, tolerations)
+                kubernetes.empty_dir_mount(training, "shared-memory", "/dev/shm", medium="Memory")
+                tasks.score(item, training)
+
+    return ablation
+
+
+def compile_pipeline(deployment: Deployment, path: Path) -> None:
+    kfp.compiler.Compiler().compile(build_pipeline(deployment), str(path))
+
+
+def start_run(path: Path, arguments: dict[str, Any], name: str, host: str, namespace: str | None, token: str | None) -> str:
+    """Returns the run's id."""
+    shown = without_credentials(host)
+    try:
+        # The client prints links and warns of old servers; the caller says what matters.
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            client = kfp.Client(host, existing_token=token, **({"namespace": namespace} if namespace else {}))
+            options = {"experiment_name": "sedlab", "namespace": namespace, "enable_caching": False}
+            return client.create_run_from_pipeline_package(str(path), arguments, run_name=name, **options).run_id
+    except kfp_server_api.ApiException as error:
+        if error.status in (401, 403):
+            raise InputError(f"{shown} refused the run ({error.status}). Check the token and --namespace.") from None
+        answer = " ".join(str(error.body or error.reason).split())[:300]
+        raise JobError(f"{shown} answered {error.status}: {answer}") from None
+    except (urllib3.exceptions.HTTPError, TimeoutError):
+        raise InputError(f"there is no Kubeflow Pipelines API at {shown}. Check --host.") from None

@@ -1,0 +1,83 @@
+"""The compiled pipeline itself, through kfp.local, against real S3 and MLflow on PostgreSQL."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from mlflow import MlflowClient
+from support.pipeline_runs import run_pipeline
+from support.servers import ACCESS_KEY, SECRET_KEY
+from support.shared import shared
+from support.studies import TINY_STUDY, records, sedlab
+
+from sed_components.s3 import S3Folder
+
+pytestmark = pytest.mark.stack
+
+
+def done(log, step):
+    return sorted(set(re.findall(rf"{step} (.+): done in", log)))
+
+
+def runs_of(uri, experiment):
+    client = MlflowClient(uri)
+    return client, client.search_runs([client.get_experiment_by_name(experiment).experiment_id])
+
+
+def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri, tmp_path):
+    data = tmp_path / "household"
+    subprocess.run([sys.executable, shared("tools/mix_household.py"), data, "--scale", "0.1"], check=True)
+    S3Folder.at(prefix).upload({str(path.relative_to(tmp_path)): path for path in data.rglob("*") if path.is_file()})
+    form = {"study": "quick", "data": f"{prefix}/household", "seeds": 1, "overrides": "train.steps=60", "store": f"{prefix}/store"}
+    with_password = mlflow_uri.replace("://", "://someone:hunter2@")
+    # Kubeflow's own MLflow plug-in sets MLFLOW_RUN_ID.
+    env = {"MLFLOW_TRACKING_URI": with_password, "SEDLAB_KFP_URL": "https://kubeflow.example/pipeline", "MLFLOW_RUN_ID": "0" * 32}
+    log, report = run_pipeline(tmp_path / "kfp", form, env=env)
+    assert [len(done(log, step)) for step in ("download", "extract", "train", "evaluate")] == [1, 8, 4, 4]
+
+    sedlab("run", "quick", "--data", data, "--seeds", 1, "--set", "train.steps=60", "--out", "out", cwd=tmp_path)
+    results = records(report / "files/results.csv")
+    assert results == records(tmp_path / "out/results.csv")
+    assert max(float(row["value"]) for row in results if row["metric"] == "event_f1_macro" and not row["class"]) > 0.05
+    assert (report / "page").read_text() == (tmp_path / "out/report.html").read_text()
+
+    client, runs = runs_of(mlflow_uri, "quick")
+    assert sorted(run.data.tags["sedlab.kind"] for run in runs) == ["arm"] * 4 + ["download", "extract", "extract", "study"]
+    assert {run.info.status for run in runs} == {"FINISHED"}
+    for row in records(report / "files/runs.csv"):
+        assert [point.step for point in client.get_metric_history(row["mlflow_run_id"], "loss")] == list(range(1, 61))
+        assert client.get_run(row["mlflow_run_id"]).data.metrics["psds1"] >= 0
+    (study,) = (run.data.tags for run in runs if run.data.tags["sedlab.kind"] == "study")
+    assert study["sedlab.kfp_run"] == f"https://kubeflow.example/pipeline/#/runs/details/{study['sedlab.kfp_run_id']}"
+    assert (report / "tables").read_text().startswith(f"[This study in MLflow]({mlflow_uri}/#/experiments/")
+
+    store = S3Folder.at(f"{prefix}/store")
+    stored = [store.read(name).decode() for name in store.etags() if name.endswith(".json")]
+    artifacts = [path.read_text() for path in (tmp_path / "kfp").rglob("*") if path.is_file()]
+    everything = "".join([*stored, *artifacts, *(str(run.data.to_dictionary()) for run in runs)])
+    assert '"provenance"' in everything
+    assert [secret for secret in (ACCESS_KEY, SECRET_KEY, "hunter2") if secret in everything] == []
+
+
+def test_a_failed_training_costs_its_cell_and_a_second_run_does_only_the_rest(prefix, mlflow_uri, corpus, tmp_path):
+    def form(only="", **more):
+        return {"study": f"name: tiny\n{TINY_STUDY}", "data": str(corpus), "store": prefix, "only": only, **more}
+
+    # With the CRNN already trained, asking for a GPU that is not there fails ESA-Net's training alone.
+    (tmp_path / "tiny.yaml").write_text(TINY_STUDY)
+    sedlab("run", "tiny.yaml", "--data", corpus, "--store", prefix, "--only", "crnn", cwd=tmp_path)
+    env = {"MLFLOW_TRACKING_URI": mlflow_uri, "CUDA_VISIBLE_DEVICES": ""}
+    log, report = run_pipeline(tmp_path / "first", form(gpu_count="1"), succeeds=False, env=env)
+    assert "this training was given a GPU, but torch" in log
+    assert done(log, "postprocess") == ["wide-filter, seed 0, sounds"]
+    assert "Missing results: esa-net (seed 0, sounds)" in (report / "tables").read_text()
+    assert [row["arm"] for row in records(report / "files/runs.csv")] == ["crnn", "wide-filter"]
+    failed = [run.info.run_name for run in runs_of(mlflow_uri, "tiny")[1] if run.info.status != "FINISHED"]
+    assert sorted(failed) == ["esa-net, seed 0", "tiny on sounds"]
+
+    log, report = run_pipeline(tmp_path / "second", form(), env=env)
+    assert [done(log, step) for step in ("extract", "train", "postprocess")] == [[], *[["esa-net, seed 0, sounds"]] * 2]
+    assert ": cached" not in log
+    assert "Missing" not in (report / "tables").read_text()
+    assert [run.info.status for run in runs_of(mlflow_uri, "tiny")[1]] == ["FINISHED"] * 7
