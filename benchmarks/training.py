@@ -73,7 +73,8 @@ def main(arguments: list[str] | None = None) -> None:
         )
         baseline, _ = in_processes(1, recipe, options.classes, plain=True)
         rate, warm = in_processes(1, recipe, options.classes, plain=False)
-        line = f"{name:10} {sum(recipe.train.batch.groups):5} {baseline:9.1f} {rate:9.1f} {rate / baseline:5.1f}x {warm:6.0f} s"
+        line = f"{name:10} {sum(recipe.train.batch.groups):5} {baseline:9.1f} {rate:9.1f} "
+        line += f"{rate / baseline:5.1f}x {warm:6.0f} s"
         if options.sharing:
             shared, _ = in_processes(options.sharing, recipe, options.classes, plain=False)
             line += f"   {options.sharing} at once: {shared:.1f}, {shared / baseline:.1f}x"

@@ -1,9 +1,8 @@
-"""Untrusted text and mappings to validated settings."""
+"""Mappings from YAML or JSON to validated settings."""
 
 import dataclasses
 import typing
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
@@ -12,22 +11,6 @@ from sed_core.errors import InputError, unknown_name
 from sed_core.settings import flatten, plain
 
 T = TypeVar("T")
-
-
-def decode_text(data: bytes, origin: object) -> str:
-    import charset_normalizer
-
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise InputError(f"{origin} is not a text file. Save it as UTF-8 text.")
-    return str(text)
-
-
-def read_text(path: Path) -> str:
-    try:
-        return decode_text(path.read_bytes(), path)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
 @cache

@@ -75,3 +75,15 @@ def flatten(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     for name, value in tree.items():
         flat |= flatten(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
     return flat
+
+
+def nest(flat: dict[str, Any]) -> dict[str, Any]:
+    """The inverse of `flatten`."""
+    tree: dict[str, Any] = {}
+    for key, value in flat.items():
+        *parents, last = key.split(".")
+        branch = tree
+        for parent in parents:
+            require(isinstance(branch := branch.setdefault(parent, {}), dict), f"{key}: {parent} already has a value")
+        branch[last] = value
+    return tree

@@ -11,7 +11,7 @@ def without_credentials(text: str) -> str:
 
 
 def is_s3(location: str) -> bool:
-    """Whether a store's, corpus's or study's location is on S3, not a path. Locations are recorded, so hold no secret."""
+    """Whether a location is on S3, not a path. Locations are recorded, so one that holds a secret is refused."""
     scheme, separator, rest = location.partition("://")
     if not separator:
         return False

@@ -105,7 +105,9 @@ class S3Folder:
     def upload(self, files: Mapping[str, Path]) -> None:
         """Side by side, and large files in parts."""
         with self._explained(), create_transfer_manager(_client(), _TRANSFER) as manager:
-            for transfer in [manager.upload(str(path), self.bucket, self.prefix + name) for name, path in files.items()]:
+            for transfer in [
+                manager.upload(str(path), self.bucket, self.prefix + name) for name, path in files.items()
+            ]:
                 transfer.result()
 
     def download(self, files: Mapping[str, Path]) -> None:
@@ -113,7 +115,9 @@ class S3Folder:
         for path in files.values():
             path.parent.mkdir(parents=True, exist_ok=True)
         with self._explained(), create_transfer_manager(_client(), _TRANSFER) as manager:
-            for transfer in [manager.download(self.bucket, self.prefix + name, str(path)) for name, path in files.items()]:
+            for transfer in [
+                manager.download(self.bucket, self.prefix + name, str(path)) for name, path in files.items()
+            ]:
                 try:
                     transfer.result()
                 except ClientError as error:

@@ -39,6 +39,12 @@ PodStore = Annotated[str, Option(metavar="URI", envvar="SEDLAB_STORE", help="s3:
 Secret = Annotated[str, Option(help="The Kubernetes Secret with the S3 and MLflow settings.")]
 Volume = Annotated[str | None, Option(metavar="CLAIM", help="A PersistentVolumeClaim to mount at /data.")]
 Parallelism = Annotated[int, Option(min=1, help="Pods at once in each loop.")]
+Durations = Annotated[Path | None, Option(metavar="FILE", help="A table of filename and duration.")]
+Median = Annotated[int, Option(metavar="N", help="Filter the scores over N frames.")]
+Threshold = Annotated[float, Option(help="F1 counts the frames that score above this.")]
+MetricOverrides = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A metric's parameter, such as event.collar=0.02.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -90,6 +96,60 @@ def ui(store: Store = DEFAULT_STORE, port: Annotated[int, Option(min=1, max=6553
     ui(store, port)
 
 
+@app.command()
+def score(
+    truth: Annotated[Path, Option(metavar="FILE", help="A table of filename, onset, offset and event_label.")],
+    durations: Durations = None,
+    scores: Annotated[Path | None, Option(help="A folder with one table a clip, an .npz, or sedlab's own.")] = None,
+    detections: Annotated[Path | None, Option(help="One table, or a folder of tables at several thresholds.")] = None,
+    median: Median = 1,
+    threshold: Threshold = 0.5,
+    overrides: MetricOverrides = None,
+    reference: Annotated[bool, Option("--reference", help="Also run sed_eval and psds_eval.")] = False,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Save the PSD-ROC as .png, .pdf or .svg.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Score any system's output with every metric, overall and by class."""
+    from sed_core.scoring import score
+    from sed_pipelines.commands.score import metric_settings, show
+
+    settings = metric_settings(overrides or ())
+    scored = score(
+        truth, durations, scores=scores, detections=detections, median=median, threshold=threshold, settings=settings
+    )
+    show(scored, reference, plot, as_json)
+
+
+@app.command()
+def compare(
+    a: Annotated[
+        str, Argument(metavar="A", help="The baseline: an arm, FOLDER:ARM, or outputs (one a seed: x,y or 'x*').")
+    ],
+    b: Annotated[str, Argument(metavar="B", help="The system to judge, given likewise.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The --out of the arms' study.  [default: in sedlab-out]")
+    ] = None,
+    store: Annotated[str | None, Option(metavar="URI", help="The arms' store, if it has moved.")] = None,
+    dataset: Annotated[str | None, Option(metavar="NAME", help="Where the study has several.")] = None,
+    split: Annotated[str | None, Option(help="test or validation.  [default: test]")] = None,
+    truth: Annotated[Path | None, Option(metavar="FILE", help="Labels for outputs from elsewhere.")] = None,
+    durations: Durations = None,
+    median: Median = 1,
+    threshold: Threshold = 0.5,
+    overrides: MetricOverrides = None,
+    metric: Annotated[list[str] | None, Option(metavar="NAME", help="Only this metric. Repeatable.")] = None,
+    resamples: Annotated[int, Option(min=100, max=100_000, help="Of the clips.")] = 1000,
+    by_class: Annotated[bool, Option("--by-class", help="Show classes for every metric, not the first alone.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Say whether B is better than A, with a paired interval over clips and seeds."""
+    from sed_pipelines.commands.compare import Sources, compare
+    from sed_pipelines.commands.score import metric_settings
+
+    sources = Sources(out, store, dataset, split, truth, durations, median, threshold, metric_settings(overrides or ()))
+    compare(a, b, sources, metric or [], resamples, by_class, as_json)
+
+
 @app.command("compile")
 def compile_(
     image: Image = Deployment.image,
@@ -126,7 +186,9 @@ def submit(
     secret: Secret = Deployment.secret,
     volume: Volume = None,
     parallelism: Parallelism = Deployment.parallelism,
-    gpus: Annotated[int | None, Option(min=0, help="For each training.  [default: 0 for demo and quick, else 1]")] = None,
+    gpus: Annotated[
+        int | None, Option(min=0, help="For each training.  [default: 0 for demo and quick, else 1]")
+    ] = None,
     memory: Annotated[str, Option(help="For each training.")] = "8Gi",
     node_selector: Annotated[str, Option(metavar="JSON", help="For each training.")] = "{}",
     tolerations: Annotated[str, Option(metavar="JSON", help="For each training.")] = "[]",
@@ -135,7 +197,9 @@ def submit(
     from sed_pipelines.commands.submit import Cluster, submit
 
     cluster = Cluster(host, namespace, token, gpus, memory, node_selector, tolerations)
-    submit(_request(study, data, seeds, only, overrides), Deployment(image, store, secret, volume, parallelism), cluster)
+    submit(
+        _request(study, data, seeds, only, overrides), Deployment(image, store, secret, volume, parallelism), cluster
+    )
     if out:
         print(f"Once it has ended, `sedlab run` with the same options writes its tables to {out}.", file=sys.stderr)
 

@@ -31,7 +31,7 @@ def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]
             f"clips of up to {longest:.1f} s are cut at features.clip_seconds ({features.clip_seconds:g} s), "
             "and later events count as missed"
         )
-    if "validation" not in sizes and (arm.train.selection or arm.postprocess.searches):
+    if "validation" not in sizes and arm.is_tuned:
         raise UnfitError(
             f"{where}: it chooses weights or post-processing on the validation split, and there is none. "
             "Add audio/validation/, or set train.selection=null and numbers for postprocess.threshold and .median."

@@ -11,9 +11,9 @@ from sed_core.errors import InputError, unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.parsing import parse
 from sed_core.report.config import TableConfig
-from sed_core.settings import flatten, plain
+from sed_core.settings import flatten, nest, plain
 from sed_pipelines.study import Arm, Study
-from sed_pipelines.study_file import StudyFile, Tree, expand_arm, load_yaml, merged, nested, read_study_file
+from sed_pipelines.study_file import StudyFile, Tree, expand_arm, load_yaml, merged, read_study_file
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ def plan_study(request: Request) -> Study:
     members = {name: list(arms) for name, arms in expanded.items()}
     trees = {name: tree for arms in expanded.values() for name, tree in arms.items()}
     arms = {name: plain(parse(Arm, tree, f"{where}, arm {name}")) for name, tree in trees.items()}
-    metrics = plain(parse(MetricsConfig, file.metrics, f"{where}, metrics"))
+    shared = {"metrics": plain(parse(MetricsConfig, file.metrics, f"{where}, metrics")), "reference": file.reference}
     for override in request.overrides:
-        metrics = _apply(override, file, members, arms, metrics)
+        shared = _apply(override, file, members, arms, shared)
     tables = {}
     for name, tree in (file.tables or {"summary": {"title": file.name}}).items():
         table = parse(TableConfig, {"title": name, **tree}, f"{where}, table {name}")
@@ -51,7 +51,7 @@ def plan_study(request: Request) -> Study:
         "datasets": _datasets(file, folder, request.data),
         "arms": {name: parse(Arm, tree, f"--set, arm {name}") for name, tree in arms.items()},
         "seeds": file.seeds if request.seeds is None else request.seeds,
-        "metrics": parse(MetricsConfig, metrics, "--set metrics"),
+        **shared,
         "tables": tables,
     }
     return _restricted(parse(Study, content, where), members, request.only)
@@ -62,8 +62,8 @@ def _has(tree: Any, key: str) -> bool:
     return isinstance(tree, dict) and first in tree and (not rest or _has(tree[first], rest))
 
 
-def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: dict[str, Tree], metrics: Tree) -> Tree:
-    """Change `arms` in place by one `[ARM:]KEY=VALUE`, and return the metrics.
+def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: dict[str, Tree], shared: Tree) -> Tree:
+    """Change `arms` in place by one `[ARM:]KEY=VALUE`, and return the settings that all arms share.
 
     An arm in which the key's section is off is left alone: setting FPSL's window must not give the baseline FPSL.
     """
@@ -71,15 +71,15 @@ def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: 
     if not equals:
         raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
     arm, _, key = target.strip().rpartition(":")
-    change = nested(key, load_yaml(text, f"--set {override}"))
-    if not arm and _has({"metrics": metrics}, key):
-        return dict(merged({"metrics": metrics}, change)["metrics"])
+    change = nest({key: load_yaml(text, f"--set {override}")})
+    if not arm and _has(shared, key):
+        return merged(shared, change)
     if arm and arm not in members:
         raise unknown_name("arm in --set:", arm, members)
     chosen = [name for name in ([arm] if arm else members) if any(_has(arms[each], key) for each in members[name])]
     if not chosen:
         trees = [arms[each] for name in ([arm] if arm else members) for each in members[name]]
-        keys = dict.fromkeys(key for tree in (*trees, {"metrics": metrics}) for key in flatten(tree))
+        keys = dict.fromkeys(key for tree in (*trees, shared) for key in flatten(tree))
         raise unknown_name("setting in --set:", key, keys)
     for name in chosen:
         for swept in file.arms[name].get("sweep") or ():
@@ -87,7 +87,7 @@ def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: 
                 raise InputError(f"--set {override}: the arm {name!r} sweeps {swept}. Name one arm: ARM:{key}=…")
         for member in members[name]:
             arms[member] = merged(arms[member], change) if _has(arms[member], key) else arms[member]
-    return metrics
+    return shared
 
 
 def _absolute(path: str, folder: Path) -> str:

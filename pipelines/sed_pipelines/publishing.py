@@ -6,13 +6,23 @@ from pathlib import Path
 from sed_components.execute import execute
 from sed_components.steps.report import TEXT
 from sed_components.steps.train import MODEL
+from sed_components.stores.base import Store
 from sed_components.tracking.mlflow_tracker import MlflowTracker
 from sed_components.tracking.tracker import Tracker
+from sed_core import formats
 from sed_core.errors import InputError
 from sed_core.report.markup import write_csv
+from sed_core.settings import plain
+from sed_pipelines.study import Study
 from sed_pipelines.workflow import Workflow
 
+DEFAULT_OUT, STUDY_RECORD = Path("sedlab-out"), "study.json"
 _WRITTEN = ".sedlab-files"
+
+
+def write_study(path: Path, study: Study, store: Store) -> None:
+    """Every setting, the data's digests and the store: all that it takes to find the study's jobs again."""
+    formats.write_json(path, "plan", {"study": plain(study), "store": store.uri})
 
 
 def prepare_out(out: Path) -> None:
@@ -36,6 +46,7 @@ def publish(workflow: Workflow, tracker: Tracker, mlflow: MlflowTracker | None, 
     (out / _WRITTEN).write_text("\n".join(names), encoding="utf-8")
     for name in names:
         shutil.copyfile(folder / name, out / name)
+    write_study(out / STUDY_RECORD, workflow.study, store)
     missing = set(workflow.missing())
     cells = [cell for cell in workflow.study.cells if cell not in missing]
     rows = list(map(workflow.row, cells))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, fields
 
 from sed_components.steps.download import DownloadConfig
+from sed_components.steps.report import CROSS_CHECK, DIFFERENCES
 from sed_core.errors import unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.postprocessing.config import PostprocessConfig
@@ -12,12 +13,17 @@ from sed_core.settings import Settings, require, setting
 from sed_core.training.config import Recipe
 
 MOST_TRAININGS = 10_000
-_OUTPUT_NAMES = ("report", "results", "runs")
+_OUTPUT_NAMES = ("report", "results", "runs", CROSS_CHECK)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Arm(Recipe):
     postprocess: PostprocessConfig = PostprocessConfig()
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether weights or post-processing are chosen on the validation split."""
+        return bool(self.train.selection) or self.postprocess.searches
 
     @property
     def recipe(self) -> Recipe:
@@ -47,6 +53,7 @@ class Study(Settings):
     # The seeds are 0, 1, …
     seeds: int = setting(3, at_least=1)
     metrics: MetricsConfig = MetricsConfig()
+    reference: bool = False
     tables: dict[str, TableConfig] = field(default_factory=dict)
 
     def check(self) -> None:
@@ -56,6 +63,7 @@ class Study(Settings):
         for name, table in self.tables.items():
             is_file_name = bool(re.fullmatch(r"\w[\w+.-]{0,99}", name)) and name.lower() not in _OUTPUT_NAMES
             require(is_file_name, f"the table name {name!r} must be letters, digits or +-._, and not {_OUTPUT_NAMES}")
+            require(not name.endswith(DIFFERENCES), f"the table name {name!r} must not end in {DIFFERENCES}")
             for arm in table.arms:
                 if arm not in self.arms:
                     raise unknown_name(f"arm in the table {name!r}:", arm, self.arms)

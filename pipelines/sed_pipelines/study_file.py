@@ -13,8 +13,9 @@ import yaml
 
 from sed_components.redaction import is_s3
 from sed_core.errors import InputError, unknown_name
-from sed_core.parsing import decode_text, parse, read_text
-from sed_core.settings import Settings
+from sed_core.parsing import parse
+from sed_core.settings import Settings, nest
+from sed_core.text import decode_text, read_text
 from sed_pipelines.study import MOST_TRAININGS
 
 Tree = dict[str, Any]
@@ -35,6 +36,7 @@ class StudyFile(Settings):
     arms: dict[str, Tree]
     seeds: int = 3
     metrics: Tree = field(default_factory=dict)
+    reference: bool = False
     tables: dict[str, Tree] = field(default_factory=dict)
 
 
@@ -116,12 +118,6 @@ def merged(base: Tree, changes: Tree) -> Tree:
     return result
 
 
-def nested(key: str, value: Any) -> Tree:
-    """`a.b` and 1 as {a: {b: 1}}."""
-    first, _, rest = key.partition(".")
-    return {first: nested(rest, value) if rest else value}
-
-
 def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
     """An arm of a built-in study lies under this study's defaults; an arm of this study has them already."""
     if name in heirs:
@@ -156,5 +152,5 @@ def expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
         title = f"{name}[{', '.join(f'{key}={value}' for key, value in zip(titles, shown, strict=True))}]"
         arms[title] = settings
         for key, value in zip(sweep, point, strict=True):
-            arms[title] = merged(arms[title], nested(key, value))
+            arms[title] = merged(arms[title], nest({key: value}))
     return arms

@@ -12,7 +12,7 @@ from itertools import product
 from sed_components.job import Input, Job, Run
 from sed_components.sources import open_source
 from sed_components.steps.download import CORPUS, DOWNLOAD, GENERATED, LISTINGS
-from sed_components.steps.evaluate import EVALUATE, RESULTS
+from sed_components.steps.evaluate import EVALUATE, RESULTS, EvaluateConfig
 from sed_components.steps.extract import EXTRACT, SHARD, ExtractConfig
 from sed_components.steps.postprocess import EVENTS, POSTPROCESS, PostprocessJobConfig
 from sed_components.steps.report import REPORT, ReportConfig, ReportedCell
@@ -29,6 +29,14 @@ STEPS = (DOWNLOAD, EXTRACT, TRAIN, POSTPROCESS, EVALUATE, REPORT)
 
 class NotReadyError(JobError):
     """A job's input is not in the store."""
+
+
+def require_runnable(study: Study) -> None:
+    if study.reference:
+        from sed_core.metrics.toolkits import require_toolkits
+
+        require_toolkits()
+    require_data(study)
 
 
 def require_data(study: Study) -> None:
@@ -161,7 +169,8 @@ class Workflow:
     def evaluate(self, cell: Cell) -> Job:
         filtered = Input.of(self.output(self.postprocess(cell)), SCORES, EVENTS)
         inputs = self._corpus_input(cell) | {"postprocess": filtered}
-        return Job(EVALUATE, self.study.metrics, inputs, cell.label, (self.row(cell),))
+        config = EvaluateConfig(metrics=self.study.metrics, reference=self.study.reference)
+        return Job(EVALUATE, config, inputs, cell.label, (self.row(cell),))
 
     def has(self, job_of: Callable[[Cell], Job], cell: Cell) -> bool:
         """Whether the store holds a cell's `train`, `postprocess` or `evaluate`."""
@@ -203,6 +212,6 @@ class Workflow:
             metrics=study.metrics,
             cells=tuple(cells),
             notes=tuple(note for data in study.datasets if f"corpus-{data}" in inputs for note in self.notes(data)),
-            tuned=tuple(name for name, arm in study.arms.items() if arm.train.selection or arm.postprocess.searches),
+            tuned=tuple(name for name, arm in study.arms.items() if arm.is_tuned),
         )
         return Job(REPORT, config, inputs, study.name, (self.study_run,))

@@ -15,7 +15,7 @@ from sed_core.data.labels import LabelledSpan, Supervision
 from sed_core.errors import some_of
 
 Split = Literal["train", "validation", "test"]
-SCORED_SPLITS: tuple[Split, ...] = ("validation", "test")
+SCORED_SPLITS: tuple[str, ...] = ("validation", "test")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Corpus:
         return dict(Counter(clip.subset for clip in self.clips))
 
     @property
-    def scored_splits(self) -> list[Split]:
+    def scored_splits(self) -> list[str]:
         return [split for split in SCORED_SPLITS if split in self.sizes]
 
     def subset(self, *names: str) -> list[Clip]:

@@ -53,10 +53,10 @@ def read_labels(path: Path) -> Labels:
         table.require("filename", "onset", "offset", "event_label")
         return _strong(table)
     # Columns under unknown names may well be times or labels, which would be lost.
-    if unknown := [name for i, name in enumerate(table.headings) if name and i not in table.columns.values()]:
-        if any(i > table.columns["filename"] for i in map(table.headings.index, unknown)):
-            needed = "event_labels" if label_column is None else "onset and offset"
-            raise InputError(f"{path}: what the column {unknown[-1]!r} holds is unclear. Name {needed}, or remove it.")
+    if unknown := [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]:
+        needed = "event_labels" if label_column is None else "onset and offset"
+        name = table.headings[unknown[-1]]
+        raise InputError(f"{path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
     labels = Labels("unlabelled" if label_column is None else "weak")
     for clip, (_, cells) in zip(clip_ids(table), table.rows, strict=True):
         names = [] if label_column is None else cells[label_column].split(",")
@@ -91,3 +91,14 @@ def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
         if (other := seen.setdefault("".join(name.split()).casefold(), name)) != name and len(name) > 1:
             raise InputError(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
     return classes
+
+
+def read_durations(path: Path) -> dict[str, int]:
+    """Microseconds by clip id. A clip may be listed again with the same duration."""
+    table, durations = read_table(path), dict[str, int]()
+    table.require("filename", "duration")
+    for clip, (line, cells) in zip(clip_ids(table), table.rows, strict=True):
+        duration = table.time(line, "duration", cells[table.columns["duration"]])
+        if durations.setdefault(clip, duration) != duration:
+            raise table.error(line, f"{clip} has another duration further up. Keep one.")
+    return durations

@@ -34,19 +34,19 @@ class Bank:
 
 
 def _unit_power(sound: Sound) -> Sound:
-    return sound / np.sqrt(np.mean(sound**2))
+    return sound / float(np.sqrt(np.mean(sound**2)))
 
 
 def soundscape(bank: Bank, config: MixConfig, rng: np.random.Generator) -> tuple[Sound, list[Placed]]:
     """A background with events at random times and levels. Events of one class keep apart."""
     rate, samples = config.sample_rate, round(config.seconds * config.sample_rate)
-    background = bank.backgrounds[rng.integers(len(bank.backgrounds))]
+    background = bank.backgrounds[int(rng.integers(len(bank.backgrounds)))]
     audio = _unit_power(np.resize(np.roll(background, rng.integers(len(background))), samples))
     placed: list[Placed] = []
     classes = sorted(bank.events)
     for _ in range(rng.integers(config.events[0], config.events[1] + 1)):
         label = classes[rng.integers(len(classes))]
-        sound = bank.events[label][rng.integers(len(bank.events[label]))][:samples]
+        sound = bank.events[label][int(rng.integers(len(bank.events[label])))][:samples]
         start = int(rng.integers(samples - len(sound) + 1))
         onset, offset = start / rate, (start + len(sound)) / rate
         if any(name == label and onset < off + _GAP_SECONDS and on < offset + _GAP_SECONDS for on, off, name in placed):

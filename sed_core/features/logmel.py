@@ -19,9 +19,11 @@ _FRAMES_IN_CACHE = 64
 def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
     ends, count = np.array([config.min_hz, config.top_hz]), config.mels + 2
     if config.mel_scale == "htk":
-        return np.asarray(700 * np.expm1(np.linspace(*np.log1p(ends / 700), count)))
+        low, high = np.log1p(ends / 700)
+        return np.asarray(700 * np.expm1(np.linspace(low, high, count)))
     above_knee = _KNEE_MEL + np.log(np.maximum(ends, _KNEE_HZ) / _KNEE_HZ) / _LOG_STEP
-    mels = np.linspace(*np.where(ends < _KNEE_HZ, ends * _KNEE_MEL / _KNEE_HZ, above_knee), count)
+    low, high = np.where(ends < _KNEE_HZ, ends * _KNEE_MEL / _KNEE_HZ, above_knee)
+    mels = np.linspace(low, high, count)
     return np.where(mels < _KNEE_MEL, mels * _KNEE_HZ / _KNEE_MEL, _KNEE_HZ * np.exp((mels - _KNEE_MEL) * _LOG_STEP))
 
 
@@ -56,4 +58,4 @@ def log_mel(waveform: Floats, config: FeatureConfig) -> Floats:
     for start in range(0, len(frames), _FRAMES_IN_CACHE):
         block = slice(start, start + _FRAMES_IN_CACHE)
         mel[block] = (bank @ np.abs(scipy.fft.rfft(frames[block] * window, overwrite_x=True)).T).T
-    return 20 * np.log10(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20))))
+    return np.asarray(20 * np.log10(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)))))

@@ -1,7 +1,9 @@
 """Parameters of the metrics. The defaults are DCASE task 4's."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from sed_core.errors import unknown_name
 from sed_core.settings import Settings, require, setting
 
 METRICS = (
@@ -16,6 +18,12 @@ METRICS = (
     "intersection_f1",
 )
 FIFTY_THRESHOLDS = tuple((2 * i + 1) / 100 for i in range(50))
+
+
+def require_metrics(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in METRICS:
+            raise unknown_name("metric", name, METRICS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -36,6 +36,8 @@ class Evaluation:
     scores: Scores | None = None
     operating_points: Sequence[Events] = ()
     config: MetricsConfig = MetricsConfig()
+    # The operating points are those of the papers' 50 thresholds.
+    at_fifty_thresholds: bool = False
 
     def __post_init__(self) -> None:
         if self.scores is not None:
@@ -48,7 +50,8 @@ class Evaluation:
         def possible(name: str) -> bool:
             if not name.startswith("psds"):
                 return self.detections is not None
-            return self.scores is not None or (bool(self.operating_points) and not name.endswith("_50"))
+            from_points = self.at_fifty_thresholds if name.endswith("_50") else bool(self.operating_points)
+            return self.scores is not None or from_points
 
         return list(filter(possible, METRICS))
 
@@ -86,11 +89,11 @@ class Evaluation:
 
     @cached_property
     def psds1_50(self) -> Psds:
-        return self.psds1.at_thresholds(FIFTY_THRESHOLDS)
+        return self.psds1 if self.scores is None else self.psds1.at_thresholds(FIFTY_THRESHOLDS)
 
     @cached_property
     def psds2_50(self) -> Psds:
-        return self.psds2.at_thresholds(FIFTY_THRESHOLDS)
+        return self.psds2 if self.scores is None else self.psds2.at_thresholds(FIFTY_THRESHOLDS)
 
     @cached_property
     def event(self) -> Counts:

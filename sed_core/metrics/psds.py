@@ -29,9 +29,15 @@ class Roc(NamedTuple):
 
 @compiled
 def _price_of_each_hit(
-    level: Floats, rows: NDArray[np.int32], weights: Ints, references: int, per_false: float, per_cross: Floats
+    level: Floats,
+    rows: NDArray[np.int32],
+    weights: Ints,
+    references: int,
+    per_false: float,
+    per_cross: Floats,
+    limit: float,
 ) -> Floats:
-    """The lowest effective false positive rate at which 1, 2, … references are found."""
+    """The lowest effective false positive rate at which 1, 2, … references are found, while it is below `limit`."""
     price = np.full(references + 1, np.inf)
     hits = false = 0
     cross = 0.0
@@ -45,7 +51,7 @@ def _price_of_each_hit(
             price[hits] = min(price[hits], false * per_false + max(cross, 0.0))
     for hits in range(references - 1, 0, -1):
         price[hits] = min(price[hits], price[hits + 1])
-    return price[1:]
+    return price[1 : 1 + np.searchsorted(price[1:], limit)]
 
 
 @compiled
@@ -77,29 +83,37 @@ class Psds:
     def at_thresholds(self, thresholds: Sequence[float]) -> "Psds":
         return Psds([changes.at_thresholds(thresholds) for changes in self.changes], self.reference, self.config)
 
+    def _prices(self, weights: Ints) -> tuple[Ints, dict[int, Floats]]:
+        """Each class's references; and for those that have some, the rate at which each hit below the limit comes."""
+        truth = self.reference.events
+        references = np.bincount(truth.label, weights[truth.clip], truth.classes).astype(np.int64)
+        labelled = np.bincount(truth.label, weights[truth.clip] * (truth.offset - truth.onset), truth.classes)
+        scored, per_cross = np.flatnonzero(references), np.zeros(truth.classes)
+        per_cross[scored] = self.config.alpha_ct * HOUR / labelled[scored] / max(1, len(scored) - 1)
+        costs = HOUR / float(weights @ self.reference.durations), per_cross, float(self.config.max_efpr)
+        return references, {
+            label: _price_of_each_hit(
+                self.changes[label].level, self.changes[label].rows, weights, references[label], *costs
+            )
+            for label in scored.tolist()
+        }
+
+    def class_curves(self) -> dict[int, tuple[Floats, Floats]]:
+        """(effective false positive rates, true positive rates) as staircases."""
+        references, prices = self._prices(np.ones(len(self.reference.clips), np.int64))
+        return {label: (np.r_[0, x], np.arange(len(x) + 1) / references[label]) for label, x in prices.items()}
+
     def roc(self, weights: Ints | None = None) -> Roc:
         """`weights` says how often each clip counts. Classes without references are left out."""
-        truth, limit = self.reference.events, self.config.max_efpr
-        weights = np.ones(truth.clips, np.int64) if weights is None else weights
-        references = np.bincount(truth.label, weights[truth.clip], truth.classes).astype(np.int64)
-        scored = np.flatnonzero(references)
-        by_class = np.full(truth.classes, np.nan)
-        if not len(scored):
+        references, prices = self._prices(np.ones(len(self.reference.clips), np.int64) if weights is None else weights)
+        by_class, scored, limit = np.full(len(references), np.nan), list(prices), self.config.max_efpr
+        if not prices:
             return Roc(np.nan, by_class, np.zeros(1), np.zeros(1))
-        labelled = np.bincount(truth.label, weights[truth.clip] * (truth.offset - truth.onset), truth.classes)
-        per_cross = np.zeros(truth.classes)
-        per_cross[scored] = self.config.alpha_ct * HOUR / labelled[scored] / max(1, len(scored) - 1)
-        per_false = HOUR / float(weights @ self.reference.durations)
-        prices = []
-        for label in scored:
-            changes = self.changes[label]
-            price = _price_of_each_hit(changes.level, changes.rows, weights, references[label], per_false, per_cross)
-            prices.append(price[price < limit])
-            by_class[label] = (limit - prices[-1]).sum() / limit / references[label]
-        efpr = np.concatenate(prices)
+        efpr = np.concatenate(list(prices.values()))
+        hit_class = np.repeat(np.arange(len(prices)), [len(each) for each in prices.values()])
+        by_class[scored] = np.bincount(hit_class, limit - efpr, len(scored)) / limit / references[scored]
         order = np.argsort(efpr)
-        hit_class = np.repeat(np.arange(len(scored)), [len(price) for price in prices])[order]
-        etpr = np.r_[0, _effective_rates(hit_class, references[scored], float(self.config.alpha_st))]
-        efpr = np.r_[0, efpr[order]]
-        widths = np.diff(efpr, append=limit)
-        return Roc(float((etpr * widths).sum() / limit), by_class, efpr[widths > 0], etpr[widths > 0])
+        etpr = np.append(0, _effective_rates(hit_class[order], references[scored], float(self.config.alpha_st)))
+        efpr = np.concatenate([[0], efpr[order], [limit]])
+        widths = efpr[1:] - efpr[:-1]
+        return Roc(float((etpr * widths).sum() / limit), by_class, efpr[:-1][widths > 0], etpr[widths > 0])

@@ -11,7 +11,9 @@ from sed_core.models.dropout import dropout
 
 def angles(positions: Tensor, width: int) -> Tensor:
     """The arguments of the position sinusoids: (position, width / 2)."""
-    return positions[:, None] * 10_000.0 ** (-torch.arange(0, width, 2, device=positions.device) / width)
+    return torch.outer(
+        positions.float(), torch.pow(10_000.0, -torch.arange(0, width, 2, device=positions.device) / width)
+    )
 
 
 def by_key(by_distance: Tensor) -> Tensor:

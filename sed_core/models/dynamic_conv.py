@@ -44,6 +44,6 @@ class DynamicConv(nn.Module):
         mixed = self.mixer(x).transpose(1, 2).flatten(0, 1) @ self.weight.permute(0, 1, 3, 4, 2).flatten(1)
         padded = functional.pad(x.permute(0, 3, 2, 1), (0, 0, 1, 1, 1, 1))
         patches = torch.cat([padded[:, f : f + bands, t : t + frames] for t in range(3) for f in range(3)], -1)
-        y = patches.flatten(0, 1) @ mixed.view(clips * bands, -1, patches.shape[-1]).mT
+        y: Tensor = patches.flatten(0, 1) @ mixed.view(clips * bands, -1, patches.shape[-1]).mT
         y = y.view(clips, bands, frames, -1).permute(0, 3, 2, 1)
         return y.contiguous(memory_format=torch.channels_last)

@@ -12,7 +12,7 @@ Edges = Literal["reflect", "zeros"]
 class PostprocessConfig(Settings):
     """ "search" chooses a value for each class, by event F1 on the validation split."""
 
-    threshold: float | Literal["search"] = setting(0.5, at_least=0, at_most=1)
+    threshold: float | Literal["search"] = 0.5
     median: int | Literal["search"] = setting(1, at_least=1, at_most=9_999)
     edges: Edges = "reflect"
     # A frame whose score equals the threshold is on.
@@ -21,6 +21,7 @@ class PostprocessConfig(Settings):
     mask_with_clip: bool = False
 
     def check(self) -> None:
+        require(self.threshold == self.threshold, "threshold must be a number")
         require(self.median == "search" or self.median % 2 == 1, "median must be odd: an even filter is off centre")
 
     @property

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sed_core.errors import unknown_name
-from sed_core.metrics.config import METRICS
+from sed_core.metrics.config import require_metrics
 from sed_core.settings import Settings, require
 
 
@@ -19,6 +18,4 @@ class TableConfig(Settings):
 
     def check(self) -> None:
         require(bool(self.metrics), "metrics must name at least one")
-        for metric in self.metrics:
-            if metric not in METRICS:
-                raise unknown_name("metric", metric, METRICS)
+        require_metrics(self.metrics)

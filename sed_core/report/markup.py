@@ -20,7 +20,7 @@ def _aligned(grid: Grid, escape: Callable[[str], str], stress: str) -> list[list
     for i, row in enumerate(grid.rows):
         lines.append([stress % escape(cell) if (i, j) in grid.best else escape(cell) for j, cell in enumerate(row)])
     widths = [max(3, *map(len, column)) for column in zip(*lines, strict=True)]
-    justify = [str.ljust if j < grid.text_columns else str.rjust for j in range(len(widths))]
+    justify = [str.ljust if is_text else str.rjust for is_text in grid.is_text]
     return [[pad(cell, width) for pad, cell, width in zip(justify, line, widths, strict=True)] for line in lines]
 
 
@@ -35,7 +35,7 @@ def escape_markdown(text: str) -> str:
 
 def as_markdown(grid: Grid) -> str:
     heading, *rows = _aligned(grid, escape_markdown, "**%s**")
-    rule = ["-" * (len(cell) - 1) + ("-" if j < grid.text_columns else ":") for j, cell in enumerate(heading)]
+    rule = ["-" * (len(cell) - 1) + ("-" if grid.is_text[j] else ":") for j, cell in enumerate(heading)]
     table = "\n".join(f"| {' | '.join(line)} |" for line in (heading, rule, *rows))
     return "\n\n".join([f"### {escape_markdown(grid.title)}", table, *map(escape_markdown, grid.notes)]) + "\n"
 
@@ -46,7 +46,7 @@ def as_latex(grid: Grid) -> str:
         " & ".join(line) + r" \\" for line in _aligned(grid, lambda t: t.translate(_LATEX), r"\textbf{%s}")
     )
     caption = " ".join([f"{grid.title}.", *grid.notes]).translate(_LATEX)
-    columns = "l" * grid.text_columns + "r" * (len(grid.headings) - grid.text_columns)
+    columns = "".join("l" if is_text else "r" for is_text in grid.is_text)
     opening = [r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{columns}}}"]
     body = [r"\toprule", heading, r"\midrule", *rows, r"\bottomrule"]
     return "\n".join([*opening, *body, r"\end{tabular}", r"\end{table}"]) + "\n"

@@ -45,6 +45,13 @@ class Grid:
     notes: Sequence[str] = ()
     # (row, column) of each cell to stress.
     best: frozenset[tuple[int, int]] = field(default_factory=frozenset)
+    text_last: bool = False
+
+    @property
+    def is_text(self) -> list[bool]:
+        """For each column."""
+        last = len(self.headings) - 1
+        return [j < self.text_columns or (self.text_last and j == last) for j in range(last + 1)]
 
 
 class Figures(NamedTuple):
@@ -106,5 +113,8 @@ def score_grid(config: TableConfig, rows: Sequence[Figures], seeds: int, tuned_a
 def score_records(rows: Sequence[Figures]) -> list[list[object]]:
     """The same table at full precision, with a header, for CSV."""
     header = ["dataset", "split", "arm", "seeds", *(name for m in rows[0].values for name in (m, f"{m}_std"))]
-    figures = ([x for values in row.values.values() for x in mean_and_spread(values)] for row in rows)
-    return [[*header], *([r.dataset, r.split, r.arm, r.seeds, *each] for r, each in zip(rows, figures, strict=True))]
+    records: list[list[object]] = [list(header)]
+    for row in rows:
+        figures = (figure for values in row.values.values() for figure in mean_and_spread(values))
+        records.append([row.dataset, row.split, row.arm, row.seeds, *figures])
+    return records

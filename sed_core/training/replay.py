@@ -16,7 +16,7 @@ class Replayed:
 
     def __init__(self, step: Callable[[Tensors], Tensor]) -> None:
         self._step, self._calls = step, 0
-        self._stream, self._graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()  # type: ignore[no-untyped-call]
+        self._stream, self._graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
 
     def __call__(self, inputs: Tensors) -> Tensor:
         self._calls += 1

@@ -1,9 +1,9 @@
 from pathlib import Path
 
 import pytest
-from support.store_contract import StoreContract
 
 from sed_components.stores import open_store
+from support.store_contract import StoreContract
 
 
 class TestLocalStore(StoreContract):

@@ -110,7 +110,9 @@ def test_frame_targets_of_both_recipes():
 
 
 def test_an_epoch_takes_each_clip_once_and_drops_its_remainder():
-    first, second = (np.concatenate([batch_rows(11, 3, 0, 0, step) for step in steps]) for steps in ((0, 1, 2), (3, 4, 5)))
+    first, second = (
+        np.concatenate([batch_rows(11, 3, 0, 0, step) for step in steps]) for steps in ((0, 1, 2), (3, 4, 5))
+    )
     assert len(set(first)) == len(set(second)) == 9
     assert first.tolist() != second.tolist()
     assert sorted(np.bincount(batch_rows(3, 8, 0, 0, 5))) == [2, 3, 3]

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 import scipy.signal
 import soundfile
-from support.shared import shared
 
 from benchmarks.workloads import RECIPES
 from sed_core import formats
@@ -15,6 +14,7 @@ from sed_core.features.config import FeatureConfig
 from sed_core.features.logmel import log_mel, prepare
 from sed_core.features.shards import write_shard
 from sed_core.timegrid import TimeGrid, microseconds
+from support.shared import shared
 
 FPSL, CONFORMER = RECIPES["crnn+fpsl"].features, RECIPES["conformer"].features
 

@@ -1,8 +1,8 @@
 import pytest
-from support.shared import shared
 
 from sed_core.data.labels import ordered_classes, read_labels
 from sed_core.errors import InputError
+from support.shared import shared
 
 HEADER = "filename\tonset\toffset\tevent_label\n"
 CLEAN = HEADER + "a.1.wav\t0.5\t1.25\tCafé, door\nb.wav\t\t\t\na.1.wav\t2\t3\tNA\n"
@@ -87,5 +87,9 @@ def test_words_that_differ_only_by_case_are_refused():
 )
 def test_deseds_own_tables(name, supervision, clips, events):
     labels = read_labels(shared(f"data/benchmarks/desed/{name}"))
-    assert (labels.supervision, len(labels.events), sum(map(len, labels.events.values()))) == (supervision, clips, events)
+    assert (labels.supervision, len(labels.events), sum(map(len, labels.events.values()))) == (
+        supervision,
+        clips,
+        events,
+    )
     assert len(labels.classes) == (0 if supervision == "unlabelled" else 10)

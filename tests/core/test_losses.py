@@ -50,7 +50,9 @@ def test_the_fpsl_recipes_loss_is_equation_6():
     ours = sum(loss_terms(config, Forward(BatchConfig(weak=4), student, None, {"weak": weak}, torch.ones(()))).values())
     pairs = [equations_1_to_5(student.frame[clip].detach(), weak[clip], config.fpsl) for clip in range(4)]
     labels, mask = (torch.stack(parts) for parts in zip(*pairs, strict=True))
-    expected = binary_cross_entropy(student.clip, weak) + 0.3 * binary_cross_entropy(student.frame * mask, labels * mask)
+    expected = binary_cross_entropy(student.clip, weak) + 0.3 * binary_cross_entropy(
+        student.frame * mask, labels * mask
+    )
     torch.testing.assert_close(ours, expected)
     torch.testing.assert_close(*(torch.autograd.grad(loss, student.frame) for loss in (ours, expected)))
 
@@ -62,7 +64,9 @@ def test_the_conformer_recipes_loss():
     tags = binary_cross_entropy(student.clip[2:4], labels["weak"])
     tags += binary_cross_entropy(student.clip[:2], labels["strong"].amax(1))
     groups = slice(2), slice(2, 4), slice(4, 8)
-    errors = sum(mse_loss(ours[rows], theirs[rows]) for ours, theirs in zip(student, teacher, strict=True) for rows in groups)
+    errors = sum(
+        mse_loss(ours[rows], theirs[rows]) for ours, theirs in zip(student, teacher, strict=True) for rows in groups
+    )
     expected = binary_cross_entropy(student.frame[:2], labels["strong"]) + tags / 2
     expected += 2 * math.exp(-5 * (1 - 4_000 / 10_000) ** 2) * errors / 3
     torch.testing.assert_close(sum(loss_terms(RECIPES["conformer"].train.loss, forward).values()), expected)

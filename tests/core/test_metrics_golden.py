@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from support.shared import shared
 
 from sed_core.data.events import Events, Reference
 from sed_core.data.labels import read_labels
@@ -16,6 +15,7 @@ from sed_core.metrics.evaluation import Evaluation
 from sed_core.postprocessing.decode import decode
 from sed_core.postprocessing.median import median_filter
 from sed_core.timegrid import microseconds
+from support.shared import shared
 
 
 @pytest.fixture(scope="module", params=["no_filter", "median7"])

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 import scipy.sparse.csgraph
-from support.cases import by_clip, events, random_case
 
 from sed_core.data.events import Events, Reference
 from sed_core.data.scores import Scores
@@ -11,6 +10,7 @@ from sed_core.metrics.config import METRICS, CollarConfig, MetricsConfig, Psds2C
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.f1 import event_counts
 from sed_core.postprocessing.decode import decode
+from support.cases import by_clip, events, random_case
 
 toolkit = pytest.importorskip("sed_scores_eval", reason="the reference extra is not installed")
 # The clips last seconds, so one false positive is already a hundred an hour.
@@ -36,7 +36,11 @@ def test_psds_and_f1_equal_the_toolkits(seed):
     ours = Evaluation(reference, decode(scores, 0.5), scores, config=config).summary()
     for name in ("psds1", "psds2"):
         given = getattr(CONFIG, name)
-        criteria = {"dtc_threshold": given.dtc, "gtc_threshold": given.gtc, "cttc_threshold": given.alpha_ct and given.cttc or None}
+        criteria = {
+            "dtc_threshold": given.dtc,
+            "gtc_threshold": given.gtc,
+            "cttc_threshold": (given.alpha_ct and given.cttc) or None,
+        }
         costs = {"alpha_ct": given.alpha_ct, "alpha_st": given.alpha_st, "max_efpr": given.max_efpr}
         overall, by_class, *_ = toolkit.intersection_based.psds(frames, truth, durations, **criteria, **costs)
         assert ours[name] == pytest.approx(overall, abs=1e-9)
@@ -54,7 +58,9 @@ def test_psds_and_f1_equal_the_toolkits(seed):
 @pytest.mark.parametrize("seed", range(200))
 def test_event_matching_is_a_maximum_matching(seed):
     rng = np.random.default_rng(seed)
-    truth, found = (events((0, 0, *span) for span in np.cumsum(rng.integers(1, 9, 16)).reshape(8, 2) / 20) for _ in "ab")
+    truth, found = (
+        events((0, 0, *span) for span in np.cumsum(rng.integers(1, 9, 16)).reshape(8, 2) / 20) for _ in "ab"
+    )
     config = CollarConfig(collar=rng.choice([0.1, 0.3, 0.6]), offset_rate=rng.choice([0.2, 1, 4]))
     collar = round(config.collar * 1e6)
     slack = np.maximum(collar, np.rint(config.offset_rate * (truth.offset - truth.onset)))[:, None]
@@ -74,4 +80,6 @@ def test_weighted_clips_equal_repeated_clips(seed):
     ours = Evaluation(reference, decode(scores, 0.5), scores, config=CONFIG)
     expected = Evaluation(resample, decode(repeated, 0.5), repeated, config=CONFIG)
     for metric in METRICS:
-        assert ours.value(metric, np.bincount(drawn, minlength=8)).overall == pytest.approx(expected.value(metric).overall)
+        assert ours.value(metric, np.bincount(drawn, minlength=8)).overall == pytest.approx(
+            expected.value(metric).overall
+        )

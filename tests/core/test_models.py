@@ -3,7 +3,6 @@ import copy
 import pytest
 import torch
 from safetensors.torch import load_file
-from support.shared import shared
 from torch.nn import functional
 
 from sed_core.models.attention import by_key
@@ -12,6 +11,7 @@ from sed_core.models.config import ConformerConfig, CrnnConfig, EsaNetConfig, Fd
 from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
 from sed_core.models.registry import NETWORKS, build_network
+from support.shared import shared
 
 VARIANTS = ["t-mhsa", "t-rmhsa", "m-mhsa", "m-rmhsa"]
 NARROW = {"channels": (4, 6), "pools": ((2, 4), (2, 2)), "dropout": 0.0}

@@ -1,9 +1,9 @@
 import pytest
 import torch
-from support.agreement import disagreement
 
 from benchmarks.workloads import RECIPES, resized
 from sed_pipelines.planner import Request, plan_study
+from support.agreement import disagreement
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import scipy.ndimage
-from support.cases import by_clip, events, random_case
 
 from sed_core.data.scores import Scores
 from sed_core.errors import InputError
@@ -13,6 +12,7 @@ from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.postprocessing.decode import decode
 from sed_core.postprocessing.median import median_filter
 from sed_core.postprocessing.postprocessor import fit_postprocessor
+from support.cases import by_clip, events, random_case
 
 SEARCH = PostprocessConfig(threshold="search", median="search", edges="zeros", inclusive=True)
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from support.agreement import disagreement, relative_error
 
 from benchmarks.workloads import RECIPES, random_sources, resized
 from sed_core.models.cnn import ConvBlock, plain_conv
@@ -14,6 +13,7 @@ from sed_core.training.feeding import ClipFrames
 from sed_core.training.predict import predict
 from sed_core.training.replay import Replayed
 from sed_core.training.trainer import Trainer
+from support.agreement import disagreement, relative_error
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")]
 GPU, CPU = torch.device("cuda", 0), torch.device("cpu")

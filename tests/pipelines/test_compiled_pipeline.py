@@ -5,16 +5,21 @@ import re
 
 import pytest
 import yaml
+
 from support.shared import ROOT
 from support.studies import sedlab
 
 COMPILED = ROOT / "pipelines/ablation.yaml"
 SPEC, PLATFORM = yaml.safe_load_all(COMPILED.read_text())
-DAGS = {"root": SPEC["root"]} | {name: component for name, component in SPEC["components"].items() if "dag" in component}
+DAGS = {"root": SPEC["root"]} | {
+    name: component for name, component in SPEC["components"].items() if "dag" in component
+}
 FORM = SPEC["root"]["inputDefinitions"]["parameters"]
 TASKS = {name: task for dag in DAGS.values() for name, task in dag["dag"]["tasks"].items()}
 LOOPS = {name: task for name, task in TASKS.items() if "parameterIterator" in task}
-CONTAINERS = {name.removeprefix("exec-"): each["container"] for name, each in SPEC["deploymentSpec"]["executors"].items()}
+CONTAINERS = {
+    name.removeprefix("exec-"): each["container"] for name, each in SPEC["deploymentSpec"]["executors"].items()
+}
 PODS = {
     name.removeprefix("exec-"): pod
     for name, pod in PLATFORM["platforms"]["kubernetes"]["deploymentSpec"]["executors"].items()
@@ -32,7 +37,9 @@ def test_the_file_is_not_stale(tmp_path):
 
 
 def test_compile_takes_the_clusters_own_names(tmp_path):
-    sedlab("compile", "--image", "mine/sedlab:1", "--secret", "keys", "--volume", "audio", "--parallelism", 3, cwd=tmp_path)
+    sedlab(
+        "compile", "--image", "mine/sedlab:1", "--secret", "keys", "--volume", "audio", "--parallelism", 3, cwd=tmp_path
+    )
     spec, platform = yaml.safe_load_all((tmp_path / "ablation.yaml").read_text())
     assert spec["root"]["inputDefinitions"]["parameters"]["image"]["defaultValue"] == "mine/sedlab:1"
     assert set(re.findall(r'"parallelismLimit": (\d+)', json.dumps(spec))) == {"3"}
@@ -56,9 +63,14 @@ def test_each_step_is_a_container_and_the_grid_expands_at_run_time():
 
 def test_the_gpu_count_is_a_string_and_only_training_asks_for_one():
     assert FORM["gpu_count"]["parameterType"] == "STRING"
-    asking = {name: each["resources"]["accelerator"] for name, each in CONTAINERS.items() if "accelerator" in each.get("resources", {})}
+    asking = {
+        name: each["resources"]["accelerator"]
+        for name, each in CONTAINERS.items()
+        if "accelerator" in each.get("resources", {})
+    }
     count = "{{$.inputs.parameters['pipelinechannel--gpu_count']}}"
-    assert asking == {"train": {"resourceCount": count, "resourceType": "nvidia.com/gpu"}}
+    assert list(asking) == ["train"]
+    assert (asking["train"]["resourceCount"], asking["train"]["resourceType"]) == (count, "nvidia.com/gpu")
     assert [name for name, pod in PODS.items() if "nodeSelector" in pod or "tolerations" in pod] == ["train"]
 
 
@@ -77,12 +89,16 @@ def test_no_reference_to_a_parameter_dangles():
 def test_loops_run_over_a_producers_only_output_of_strings_and_use_their_item():
     assert "parameterExpressionSelector" not in COMPILED.read_text()
     for loop in LOOPS.values():
-        items = loop["inputs"]["parameters"][loop["parameterIterator"]["items"]["inputParameter"]]["taskOutputParameter"]
+        items = loop["inputs"]["parameters"][loop["parameterIterator"]["items"]["inputParameter"]][
+            "taskOutputParameter"
+        ]
         outputs = SPEC["components"][f"comp-{items['producerTask']}"]["outputDefinitions"]
         assert outputs == {"parameters": {"Output": {"parameterType": "LIST"}}}
         assert "-> List[str]" in CONTAINERS[items["producerTask"]]["command"][-1]
         for task in steps_in(loop).values():
-            assert task["inputs"]["parameters"]["item"] == {"componentInputParameter": loop["parameterIterator"]["itemInput"]}
+            assert task["inputs"]["parameters"]["item"] == {
+                "componentInputParameter": loop["parameterIterator"]["itemInput"]
+            }
     assert not any("outputs" in dag["dag"] for dag in DAGS.values()), "nothing is Collected"
 
 
@@ -104,13 +120,17 @@ def test_the_report_is_an_exit_task_that_needs_only_the_store():
     assert report["triggerPolicy"] == {"strategy": "ALL_UPSTREAM_TASKS_COMPLETED"}
     assert "taskOutput" not in json.dumps(report)
     artifacts = SPEC["components"]["comp-report"]["outputDefinitions"]["artifacts"].values()
-    assert {"system.HTML", "system.Markdown", "system.Metrics"} <= {each["artifactType"]["schemaTitle"] for each in artifacts}
+    assert {"system.HTML", "system.Markdown", "system.Metrics"} <= {
+        each["artifactType"]["schemaTitle"] for each in artifacts
+    }
 
 
 def test_the_plan_stays_in_the_store_under_the_runs_id():
     assert "parameters" not in SPEC["components"]["comp-plan"]["outputDefinitions"]
     for name in CONTAINERS:
-        assert TASKS[name]["inputs"]["parameters"]["run_id"] == {"runtimeValue": {"constant": "{{$.pipeline_job_uuid}}"}}
+        assert TASKS[name]["inputs"]["parameters"]["run_id"] == {
+            "runtimeValue": {"constant": "{{$.pipeline_job_uuid}}"}
+        }
 
 
 def test_the_form_is_short_and_its_defaults_run_the_demo_anywhere():
@@ -128,11 +148,18 @@ def test_no_code_lets_mlflow_choose_the_run():
 
 def test_the_user_is_numeric_and_training_has_shared_memory():
     assert re.findall(r"^USER (.+)", (ROOT / "docker/Dockerfile").read_text(), re.MULTILINE) == ["10001:10001"]
-    assert [(mount["mountPath"], mount["medium"]) for mount in PODS["train"]["emptyDirMounts"]] == [("/dev/shm", "Memory")]
+    assert [(mount["mountPath"], mount["medium"]) for mount in PODS["train"]["emptyDirMounts"]] == [
+        ("/dev/shm", "Memory")
+    ]
 
 
 @pytest.mark.parametrize("name", CONTAINERS)
 def test_credentials_come_only_from_the_secret(name):
     assert "env" not in CONTAINERS[name]
-    required = [pair["envVar"] for secret in PODS[name]["secretAsEnv"] if not secret.get("optional") for pair in secret["keyToEnv"]]
+    required = [
+        pair["envVar"]
+        for secret in PODS[name]["secretAsEnv"]
+        if not secret.get("optional")
+        for pair in secret["keyToEnv"]
+    ]
     assert required == ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]

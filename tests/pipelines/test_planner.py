@@ -55,13 +55,20 @@ def test_only_picks_arms_tables_and_data_sets(plan):
 
 def test_data_by_name_fills_one_set_and_without_a_name_replaces_them(plan):
     assert plan(data=["one=/x/y"]).datasets.keys() == {"one", "two"}
-    assert {name: each.path for name, each in plan(data=["/x/y/", "/x/a=b"]).datasets.items()} == {"y": "/x/y", "a=b": "/x/a=b"}
+    assert {name: each.path for name, each in plan(data=["/x/y/", "/x/a=b"]).datasets.items()} == {
+        "y": "/x/y",
+        "a=b": "/x/a=b",
+    }
 
 
 def test_set_reaches_every_arm_but_switches_no_section_on():
     overrides = ["train.steps=7", "train.loss.fpsl.window=4", "model.branch=m-mhsa", "crnn:model.dropout=1e-1"]
-    study = plan_study(Request("published", overrides=[*overrides, "metrics.event.collar=0.02", "postprocess.median=5"]))
-    assert {(arm.train.steps, arm.train.epochs, arm.postprocess.median) for arm in study.arms.values()} == {(7, None, 5)}
+    study = plan_study(
+        Request("published", overrides=[*overrides, "metrics.event.collar=0.02", "postprocess.median=5"])
+    )
+    assert {(arm.train.steps, arm.train.epochs, arm.postprocess.median) for arm in study.arms.values()} == {
+        (7, None, 5)
+    }
     assert (study.arms["crnn"].train.loss.fpsl, study.arms["crnn+fpsl"].train.loss.fpsl.window) == (None, 4)
     assert (study.arms["crnn"].model.dropout, study.arms["crnn+fpsl"].model.dropout) == (0.1, 0.5)
     assert (study.arms["esa-net"].model.branch_ff, study.metrics.event.collar) == (64, 0.02)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
-from support.studies import TINY_STUDY, records, sedlab, trained_in
 
 from sed_core.metrics.config import METRICS
 from sed_core.trained_model import TrainedModel
+from support.studies import TINY_STUDY, records, sedlab, trained_in
 
 RUN = ("run", "tiny.yaml", "--data", "sounds", "--out", "out")
 BOTH = ["crnn, seed 0, sounds", "esa-net, seed 0, sounds"]
@@ -46,7 +46,9 @@ def check_rows(folder, seeds=1):
     kinds = sorted(run.data.tags["sedlab.kind"] for run in runs)
     assert kinds == ["arm"] * 3 * seeds + ["download", "extract", "extract", "study"]
     (study,) = (run for run in runs if run.data.tags["sedlab.kind"] == "study")
-    assert {"report.html", "results.csv", "summary.tex"} <= {file.path for file in client.list_artifacts(study.info.run_id)}
+    assert {"report.html", "results.csv", "summary.tex"} <= {
+        file.path for file in client.list_artifacts(study.info.run_id)
+    }
     assert all(run.data.tags["mlflow.parentRunId"] == study.info.run_id for run in runs if run is not study)
     results = [row for row in records(folder / "out/results.csv") if not row["class"]]
     for row in records(folder / "out/runs.csv"):
@@ -58,7 +60,9 @@ def check_rows(folder, seeds=1):
             assert data.metrics[name] == float(result["value"])
         assert [point.step for point in client.get_metric_history(row["mlflow_run_id"], "loss")] == [1, 2, 3, 4, 5, 6]
         assert "torch 2." in data.tags["sedlab.train.packages"]
-        assert all(data.tags[f"sedlab.{name}"] for name in ("data_digest", "train.commit", "train.device", "train.seconds"))
+        assert all(
+            data.tags[f"sedlab.{name}"] for name in ("data_digest", "train.commit", "train.device", "train.seconds")
+        )
 
 
 def test_a_run_writes_what_the_contract_names(first):
@@ -71,7 +75,9 @@ def test_a_run_writes_what_the_contract_names(first):
     results = records(folder / "out/results.csv")
     assert list(results[0]) == ["dataset", "arm", "seed", "split", "metric", "class", "value"]
     overall = [(row["arm"], row["split"], row["metric"]) for row in results if not row["class"]]
-    assert overall == [(a, s, m) for a in ("crnn", "wide-filter", "esa-net") for s in ("validation", "test") for m in METRICS]
+    assert overall == [
+        (a, s, m) for a in ("crnn", "wide-filter", "esa-net") for s in ("validation", "test") for m in METRICS
+    ]
     assert all(0 <= float(row["value"]) <= 1 for row in results)
     runs = records(folder / "out/runs.csv")
     assert list(runs[0]) == ["dataset", "arm", "seed", "model", "mlflow_run_id"]
@@ -129,7 +135,10 @@ def test_a_failed_training_costs_only_its_cell(work):
     assert "Missing results: esa-net (seed 0, sounds)" in (work / "out/report.html").read_text()
     assert [row["arm"] for row in records(work / "out/runs.csv")] == ["crnn", "wide-filter"]
     runs = mlflow_runs(work)[1]
-    assert sorted(run.info.run_name for run in runs if run.info.status != "FINISHED") == ["esa-net, seed 0", "tiny on sounds"]
+    assert sorted(run.info.run_name for run in runs if run.info.status != "FINISHED") == [
+        "esa-net, seed 0",
+        "tiny on sounds",
+    ]
     assert all(math.isnan(run.data.metrics["psds1"]) for run in runs if run.info.run_name == "esa-net, seed 0")
 
 
@@ -179,3 +188,37 @@ def test_plan_needs_no_data_writes_nothing_and_imports_nothing_heavy(tmp_path):
     assert not list(tmp_path.iterdir())
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert imported & {"yaml", "torch", "mlflow", "numba", "scipy", "boto3", "kfp"} == {"yaml"}
+
+
+def test_compare_gives_the_figures_of_the_studys_own_table(first):
+    folder = first[0]
+    found = json.loads(sedlab("compare", "crnn", "out:esa-net", "--out", "out", "--json", cwd=folder).stdout)
+    rows = [row for row in records(folder / "out/summary-differences.csv") if row["arm"] == "esa-net"]
+    assert any(float(row["high"]) - float(row["low"]) > 0.01 for row in rows)
+    for row in rows:
+        ours = found["by_class"][row["metric"]][row["class"]] if row["class"] else found[row["metric"]]
+        assert [str(ours[name]) for name in ("low", "high", "verdict")] == [row["low"], row["high"], row["verdict"]]
+    assert "Did you mean 'esa-net'" in sedlab("compare", "crnn", "esanet", "--out", "out", cwd=folder, code=2).stderr
+
+
+def test_stored_scores_give_the_studys_figures_in_score_and_compare(first):
+    folder = first[0]
+    raw = Path(records(folder / "out/runs.csv")[2]["model"]).with_name("scores") / "test.safetensors"
+    scored = json.loads(
+        sedlab("score", "--truth", "sounds/metadata/eval/public.tsv", "--scores", raw, "--json", cwd=folder).stdout
+    )
+    found = json.loads(sedlab("compare", "crnn", raw, "--out", "out", "--json", cwd=folder).stdout)
+    assert found["segment_f1_micro"]["b"] == scored["segment_f1_micro"] > 0
+    results = {
+        (row["arm"], row["split"], row["metric"], row["class"]): row["value"]
+        for row in records(folder / "out/results.csv")
+    }
+    assert found["segment_f1_micro"]["a"] == float(results["crnn", "test", "segment_f1_micro", ""])
+
+
+def test_the_search_and_the_cross_check_are_open_to_any_arm_and_train_nothing(work):
+    options = "--only", "crnn", "--set", "postprocess.threshold=search", "--set", "postprocess.median=search"
+    assert trained_in(sedlab(*RUN, *options, "--set", "reference=true", cwd=work)) == []
+    rows = {row["Metric"]: row for row in records(work / "out/cross-check.csv")}
+    assert rows["Segment F1 (micro)"]["sedlab"] == rows["Segment F1 (micro)"]["Toolkit's value"] != "0.00000"
+    assert not (work / "out/summary-differences.csv").exists(), "the earlier run's table is gone"

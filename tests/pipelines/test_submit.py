@@ -7,9 +7,9 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from support.studies import TINY_STUDY, sedlab
 
 from sed_pipelines.planner import Request, plan_study
+from support.studies import TINY_STUDY, sedlab
 
 TOKEN = {"SEDLAB_KFP_TOKEN": "hunter2"}
 
@@ -41,7 +41,20 @@ def test_the_cluster_gets_the_same_study(api, tmp_path):
     (host, posted), study = api, tmp_path / "tiny.yaml"
     study.write_text(TINY_STUDY)
     data, override = "s3://b/my sounds", "model.channels=[2, 2]"
-    options = ["--data", data, "--seeds", 2, "--set", override, "--only", "crnn", "--image", "mine/sedlab:1", "--gpus", 1]
+    options = [
+        "--data",
+        data,
+        "--seeds",
+        2,
+        "--set",
+        override,
+        "--only",
+        "crnn",
+        "--image",
+        "mine/sedlab:1",
+        "--gpus",
+        1,
+    ]
     options += ["--namespace", "team", "--node-selector", "{gpu: a100}"]
     result = sedlab("submit", study, "--host", host, *options, cwd=tmp_path, env=TOKEN)
     assert result.stdout == f"{host}/#/runs/details/r1\n"
@@ -62,7 +75,10 @@ def test_a_refused_token_and_a_wrong_host_are_named(api, tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         host = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        assert "no Kubeflow Pipelines API" in sedlab("submit", "demo", "--host", host, cwd=tmp_path, code=2, env=TOKEN).stderr
+        assert (
+            "no Kubeflow Pipelines API"
+            in sedlab("submit", "demo", "--host", host, cwd=tmp_path, code=2, env=TOKEN).stderr
+        )
 
 
 @pytest.mark.parametrize(

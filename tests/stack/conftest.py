@@ -2,6 +2,7 @@ import os
 import uuid
 
 import pytest
+
 from support.servers import mlflow_server, s3_server
 
 

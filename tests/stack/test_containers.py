@@ -9,13 +9,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
+
+from sed_pipelines.kubeflow.deployment import Deployment
 from support.engine import BASE, SERVICES, docker_engine, make_stand_in_images
 from support.pipeline_runs import run_pipeline
 from support.servers import program
 from support.shared import ROOT
 from support.studies import TINY_STUDY, records
-
-from sed_pipelines.kubeflow.deployment import Deployment
 
 pytestmark = pytest.mark.stack
 IMAGES = {"SEDLAB_BASE_IMAGE": BASE, "SEDLAB_S3_IMAGE": SERVICES, "SEDLAB_POSTGRES_IMAGE": SERVICES}
@@ -78,7 +78,9 @@ def test_up_builds_and_runs_the_demo_and_nothing_is_lost_by_down(engine, compose
     assert (log.count(": cached"), log.count("done in")) == (4, 0)
     assert (records(out / "results.csv"), records(out / "runs.csv")) == (results, rows)
     # From the engine's host, through the published port.
-    query = engine.run(*engine.enter, sys.executable, "-c", LIST_RUNS, env={"MLFLOW_TRACKING_URI": "http://127.0.0.1:5000"})
+    query = engine.run(
+        *engine.enter, sys.executable, "-c", LIST_RUNS, env={"MLFLOW_TRACKING_URI": "http://127.0.0.1:5000"}
+    )
     statuses, pages = json.loads(query.stdout)
     assert (list(statuses.values()), pages) == (["FINISHED"] * 8, 1)
     assert {row["mlflow_run_id"] for row in rows} <= statuses.keys()
@@ -91,8 +93,12 @@ def test_study_data_and_output_come_from_variables(compose, first_up, corpus, tm
 
 
 def test_the_image_is_not_root_knows_its_commit_and_has_the_toolkits(engine, first_up):
-    code = "import os, sed_eval, psds_eval, sed_scores_eval, sed_components.provenance as p; print(os.getuid(), p.software()['commit'])"
-    assert engine.run("docker", "run", "--rm", Deployment.image, "python", "-c", code).stdout.split() == ["10001", "abc123"]
+    code = "import os, sed_eval, psds_eval, sed_scores_eval, sed_components.provenance as p\n"
+    code += "print(os.getuid(), p.software()['commit'])"
+    assert engine.run("docker", "run", "--rm", Deployment.image, "python", "-c", code).stdout.split() == [
+        "10001",
+        "abc123",
+    ]
 
 
 def test_the_pipeline_runs_in_the_real_image(engine, compose, first_up, tmp_path):
@@ -103,7 +109,9 @@ def test_the_pipeline_runs_in_the_real_image(engine, compose, first_up, tmp_path
     form = {"study": study + TINY_STUDY, "only": "crnn", "store": "s3://sedlab/kfp"}
     umask = os.umask(0)  # the image's user writes to the folders that kfp.local makes
     try:
-        _, report = run_pipeline(tmp_path / "kfp", form, env=engine.environment, docker={"network": "sedlab_default", "environment": secret})
+        _, report = run_pipeline(
+            tmp_path / "kfp", form, env=engine.environment, docker={"network": "sedlab_default", "environment": secret}
+        )
     finally:
         os.umask(umask)
     (row,) = records(report / "files/runs.csv")
@@ -116,6 +124,9 @@ def test_one_gpu_unless_overridden_and_ports_only_on_the_loopback(files, gpus):
     command = [program("docker-compose"), *(f"--file={name}" for name in files), "config", "--format", "json"]
     services = json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)["services"]
     devices = services["runner"].get("deploy", {}).get("resources", {}).get("reservations", {}).get("devices", [])
-    assert (sum(device["count"] for device in devices), services["runner"]["environment"]["SEDLAB_GPUS"]) == (gpus, str(gpus))
+    assert (sum(device["count"] for device in devices), services["runner"]["environment"]["SEDLAB_GPUS"]) == (
+        gpus,
+        str(gpus),
+    )
     assert [port["host_ip"] for service in services.values() for port in service.get("ports", [])] == ["127.0.0.1"] * 2
     assert [name for name, service in services.items() if "healthcheck" not in service] == ["runner"]

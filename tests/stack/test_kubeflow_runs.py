@@ -6,12 +6,12 @@ import sys
 
 import pytest
 from mlflow import MlflowClient
+
+from sed_components.s3 import S3Folder
 from support.pipeline_runs import run_pipeline
 from support.servers import ACCESS_KEY, SECRET_KEY
 from support.shared import shared
 from support.studies import TINY_STUDY, records, sedlab
-
-from sed_components.s3 import S3Folder
 
 pytestmark = pytest.mark.stack
 
@@ -29,10 +29,20 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
     data = tmp_path / "household"
     subprocess.run([sys.executable, shared("tools/mix_household.py"), data, "--scale", "0.1"], check=True)
     S3Folder.at(prefix).upload({str(path.relative_to(tmp_path)): path for path in data.rglob("*") if path.is_file()})
-    form = {"study": "quick", "data": f"{prefix}/household", "seeds": 1, "overrides": "train.steps=60", "store": f"{prefix}/store"}
+    form = {
+        "study": "quick",
+        "data": f"{prefix}/household",
+        "seeds": 1,
+        "overrides": "train.steps=60",
+        "store": f"{prefix}/store",
+    }
     with_password = mlflow_uri.replace("://", "://someone:hunter2@")
     # Kubeflow's own MLflow plug-in sets MLFLOW_RUN_ID.
-    env = {"MLFLOW_TRACKING_URI": with_password, "SEDLAB_KFP_URL": "https://kubeflow.example/pipeline", "MLFLOW_RUN_ID": "0" * 32}
+    env = {
+        "MLFLOW_TRACKING_URI": with_password,
+        "SEDLAB_KFP_URL": "https://kubeflow.example/pipeline",
+        "MLFLOW_RUN_ID": "0" * 32,
+    }
     log, report = run_pipeline(tmp_path / "kfp", form, env=env)
     assert [len(done(log, step)) for step in ("download", "extract", "train", "evaluate")] == [1, 8, 4, 4]
 
@@ -43,7 +53,12 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
     assert (report / "page").read_text() == (tmp_path / "out/report.html").read_text()
 
     client, runs = runs_of(mlflow_uri, "quick")
-    assert sorted(run.data.tags["sedlab.kind"] for run in runs) == ["arm"] * 4 + ["download", "extract", "extract", "study"]
+    assert sorted(run.data.tags["sedlab.kind"] for run in runs) == ["arm"] * 4 + [
+        "download",
+        "extract",
+        "extract",
+        "study",
+    ]
     assert {run.info.status for run in runs} == {"FINISHED"}
     for row in records(report / "files/runs.csv"):
         assert [point.step for point in client.get_metric_history(row["mlflow_run_id"], "loss")] == list(range(1, 61))

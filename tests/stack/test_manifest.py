@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 import yaml
+
 from support.servers import answers, free_ports, program, running
 from support.shared import ROOT
 
@@ -53,7 +54,12 @@ def pod_of(name, **changes):
     """Pod security is enforced on pods; for their controllers it only warns."""
     spec = TEMPLATES[name]["spec"]
     volumes = [*spec["volumes"], {"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]
-    return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec | {"volumes": volumes} | changes}
+    return {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": name},
+        "spec": spec | {"volumes": volumes} | changes,
+    }
 
 
 def test_the_manifest_and_its_pods_are_admitted_as_restricted(dry_run):
@@ -73,5 +79,7 @@ def test_each_workload_has_probes_limits_a_policy_and_no_literal_password():
         (container,) = template["spec"]["containers"]
         assert {"startupProbe", "readinessProbe", "livenessProbe"} <= container.keys()
         assert container["resources"]["limits"].keys() == {"cpu", "memory"}
-        assert [list(entry["valueFrom"]) for entry in container["env"] if "PASSWORD" in entry["name"]] == [["secretKeyRef"]]
+        assert [list(entry["valueFrom"]) for entry in container["env"] if "PASSWORD" in entry["name"]] == [
+            ["secretKeyRef"]
+        ]
         assert any(labels.items() <= template["metadata"]["labels"].items() for labels in guarded)

@@ -3,12 +3,12 @@ import socket
 import uuid
 
 import pytest
-from support.servers import ACCESS_KEY, SECRET_KEY
-from support.store_contract import StoreContract, put
-from support.studies import TINY_STUDY, records, sedlab, trained_in
 
 from sed_components.s3 import S3Folder
 from sed_components.stores import open_store
+from support.servers import ACCESS_KEY, SECRET_KEY
+from support.store_contract import StoreContract, put
+from support.studies import TINY_STUDY, records, sedlab, trained_in
 
 pytestmark = pytest.mark.stack
 
@@ -64,7 +64,16 @@ def test_a_study_with_store_data_and_study_on_s3_equals_the_local_one(prefix, co
     (corpus / "tiny.yaml").write_text(TINY_STUDY)
     upload(corpus, f"{prefix}/sounds")
     sedlab("run", corpus / "tiny.yaml", "--data", corpus, "--out", "local", cwd=tmp_path)
-    remote = "run", f"{prefix}/sounds/tiny.yaml", "--data", f"{prefix}/sounds/", "--store", f"{prefix}/store", "--out", "s3"
+    remote = (
+        "run",
+        f"{prefix}/sounds/tiny.yaml",
+        "--data",
+        f"{prefix}/sounds/",
+        "--store",
+        f"{prefix}/store",
+        "--out",
+        "s3",
+    )
     assert len(trained_in(sedlab(*remote, cwd=tmp_path))) == 2
     assert records(tmp_path / "s3/results.csv") == records(tmp_path / "local/results.csv")
     assert "model.safetensors" in S3Folder.at(records(tmp_path / "s3/runs.csv")[0]["model"]).etags()
@@ -78,7 +87,10 @@ def test_a_study_with_store_data_and_study_on_s3_equals_the_local_one(prefix, co
 
     changed.write_bytes(b"no audio")
     upload(corpus, f"{prefix}/sounds")
-    assert f"{prefix}/sounds/audio/train/weak/weak_00001.wav cannot be decoded" in sedlab(*remote, cwd=tmp_path, code=2).stderr
+    assert (
+        f"{prefix}/sounds/audio/train/weak/weak_00001.wav cannot be decoded"
+        in sedlab(*remote, cwd=tmp_path, code=2).stderr
+    )
 
 
 @pytest.mark.parametrize("wrong", ["AWS_SECRET_ACCESS_KEY", "AWS_ACCESS_KEY_ID", "AWS_ENDPOINT_URL"])

@@ -51,14 +51,20 @@ def docker_engine(folder):
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
         stack.callback(subprocess.run, [program("ip"), "netns", "del", namespace])
         subprocess.run([program("ip"), "-n", namespace, "link", "set", "lo", "up"], check=True)
-        variables = {"DOCKER_HOST": f"unix://{folder}/socket", "DOCKER_CONFIG": str(folder / "config"), "DOCKER_BUILDKIT": "0"}
+        variables = {
+            "DOCKER_HOST": f"unix://{folder}/socket",
+            "DOCKER_CONFIG": str(folder / "config"),
+            "DOCKER_BUILDKIT": "0",
+        }
         engine = Engine(variables, ["nsenter", f"--net=/run/netns/{namespace}"])
         (folder / "config/cli-plugins").mkdir(parents=True)
         (folder / "config/cli-plugins/docker-compose").symlink_to(program("docker-compose"))
         places = ["--data-root", folder / "data", "--exec-root", folder / "exec", "--pidfile", folder / "pid"]
         daemon = [*engine.enter, program("dockerd"), "-H", variables["DOCKER_HOST"], *places]
         try:
-            stack.enter_context(running(daemon, lambda: engine.run("docker", "info", check=False).returncode == 0, folder / "log"))
+            stack.enter_context(
+                running(daemon, lambda: engine.run("docker", "info", check=False).returncode == 0, folder / "log")
+            )
         except AssertionError as error:
             pytest.skip(f"this machine cannot start a Docker engine: {str(error)[-300:]}")
         yield engine
@@ -81,7 +87,8 @@ def make_stand_in_images(engine, folder):
     (folder / "base/Dockerfile").write_text(offline)
     shutil.copy(program("weed"), folder / "services")
     (folder / "services/start").write_text(POSTGRES)
-    services = 'FROM local/debian\nCOPY weed start /usr/bin/\nENV PATH=/usr/lib/postgresql/15/bin:$PATH\nCMD ["sh", "/usr/bin/start"]\n'
+    services = "FROM local/debian\nCOPY weed start /usr/bin/\nENV PATH=/usr/lib/postgresql/15/bin:$PATH\n"
+    services += 'CMD ["sh", "/usr/bin/start"]\n'
     (folder / "services/Dockerfile").write_text(services)
     engine.run("docker", "build", "-t", BASE, folder / "base")
     engine.run("docker", "build", "-t", SERVICES, folder / "services")

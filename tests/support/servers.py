@@ -25,7 +25,9 @@ ACCESS_KEY, SECRET_KEY = "test-access-7Qx", "test-secret-9Zk"
 def program(name):
     """From PATH, from where `.ci/install-stack` puts it, or from Debian's PostgreSQL."""
     folders = [ROOT / ".stack/bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin")), "/usr/sbin", os.environ["PATH"]]
-    return shutil.which(name, path=os.pathsep.join(map(str, folders))) or pytest.fail(f"{name} is missing: run .ci/install-stack")
+    return shutil.which(name, path=os.pathsep.join(map(str, folders))) or pytest.fail(
+        f"{name} is missing: run .ci/install-stack"
+    )
 
 
 def free_ports(count):
@@ -33,7 +35,11 @@ def free_ports(count):
     ports = set()
     while len(ports) < count:
         port = random.SystemRandom().randrange(12_000, 22_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)), socket.create_server(("127.0.0.1", port + 10_000)):
+        with (
+            suppress(OSError),
+            socket.create_server(("127.0.0.1", port)),
+            socket.create_server(("127.0.0.1", port + 10_000)),
+        ):
             ports.add(port)
     return list(ports)
 
@@ -46,7 +52,9 @@ def answers(url):
 @contextmanager
 def running(command, ready, log, **options):
     with open(log, "w") as output:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, start_new_session=True, **options)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=output, start_new_session=True, **options
+        )
     try:
         deadline = time.monotonic() + 120
         while True:
@@ -70,11 +78,20 @@ def running(command, ready, log, **options):
 def s3_server(folder):
     """Yields the AWS_* variables that reach it."""
     master, volume, filer, s3 = free_ports(4)
-    identity = {"name": "test", "credentials": [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}], "actions": ["Admin"]}
+    identity = {
+        "name": "test",
+        "credentials": [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}],
+        "actions": ["Admin"],
+    }
     (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
     options = {"dir": folder, "ip": "127.0.0.1", "ip.bind": "127.0.0.1", "master.telemetry": "false", "s3": "true"}
     options |= {"master.port": master, "volume.port": volume, "filer.port": filer, "s3.port": s3, "s3.port.iceberg": 0}
-    options |= {"s3.config": folder / "s3.json", "volume.max": 0, "master.volumeSizeLimitMB": 256, "volume.preStopSeconds": 0}
+    options |= {
+        "s3.config": folder / "s3.json",
+        "volume.max": 0,
+        "master.volumeSizeLimitMB": 256,
+        "volume.preStopSeconds": 0,
+    }
     command = [program("weed"), "server", *(f"-{name}={value}" for name, value in options.items())]
     with running(command, lambda: answers(f"http://127.0.0.1:{s3}/healthz"), folder / "log"):
         credentials = {"AWS_ACCESS_KEY_ID": ACCESS_KEY, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}

@@ -87,6 +87,8 @@ class StoreContract:
         assert not list((store.scratch / "staging").iterdir())
 
     def test_a_key_follows_content_config_and_version_only(self, store):
-        given, same, other = (put(store, str(n), {"a": a, "unread": b"%d" % n}) for n, a in enumerate([b"x", b"x", b"y"]))
+        given, same, other = (
+            put(store, str(n), {"a": a, "unread": b"%d" % n}) for n, a in enumerate([b"x", b"x", b"y"])
+        )
         assert job_on(given).key == job_on(same, times=2.0, host="elsewhere").key
         assert len({job.key for job in (job_on(given), job_on(other), job_on(given, times=3), job_on(given, 2))}) == 4

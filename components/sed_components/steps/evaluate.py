@@ -1,5 +1,6 @@
 """Evaluate: filtered scores and events become every metric, overall and by class."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,13 +10,21 @@ from sed_components.steps.postprocess import events_file
 from sed_components.steps.train import scores_file
 from sed_components.stores.base import Outcome
 from sed_core import formats
-from sed_core.metrics.config import MetricsConfig
+from sed_core.metrics.config import METRICS, MetricsConfig
+from sed_core.settings import Settings
 
 if TYPE_CHECKING:
     from sed_core.data.events import Reference
     from sed_core.metrics.evaluation import Evaluation
 
 RESULTS = "results.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateConfig(Settings):
+    metrics: MetricsConfig
+    # Also run sed_eval and psds_eval.
+    reference: bool
 
 
 def open_evaluation(postprocessed: Path, split: str, reference: "Reference", config: MetricsConfig) -> "Evaluation":
@@ -27,17 +36,20 @@ def open_evaluation(postprocessed: Path, split: str, reference: "Reference", con
     return Evaluation(reference, events, Scores.load(scores_file(postprocessed, split)), config=config)
 
 
-def run(config: MetricsConfig, context: Context) -> Outcome:
+def run(config: EvaluateConfig, context: Context) -> Outcome:
     from sed_core.data.corpus import Corpus
+    from sed_core.metrics.toolkits import toolkit_values
 
     corpus = Corpus.load(context.inputs["corpus"] / CORPUS)
-    results, metrics = {}, {}
+    results, metrics = {}, dict[str, float]()
     for split in corpus.scored_splits:
-        summary = open_evaluation(context.inputs["postprocess"], split, corpus.reference(split), config).summary()
-        results[split] = summary
+        evaluation = open_evaluation(context.inputs["postprocess"], split, corpus.reference(split), config.metrics)
+        results[split] = summary = evaluation.summary()
         # The held-out figures take the plain names.
-        prefix = "" if split == "test" else f"{split}/"
-        metrics |= {prefix + name: value for name, value in summary.items() if name != "by_class"}
+        metrics |= {name if split == "test" else f"{split}/{name}": summary[name] for name in METRICS}
+        if config.reference and split == corpus.scored_splits[-1]:
+            summary["reference"] = theirs = toolkit_values(evaluation)
+            metrics |= {f"reference/{name}": value for name, value in theirs.items() if value is not None}
     formats.write_json(context.out / RESULTS, "results", results)
     return Outcome(metrics=metrics)
 

@@ -50,7 +50,7 @@ class Output:
     @classmethod
     def decode(cls, text: bytes, origin: object) -> "Output":
         content = formats.decode("manifest", text, origin)
-        return cls(**content | {"outcome": Outcome(**content["outcome"])})
+        return cls(outcome=Outcome(**content.pop("outcome")), **content)
 
 
 def sha256_of(path: Path) -> str:

@@ -31,7 +31,9 @@ class S3Store(Store):
         try:
             self.scratch.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"cannot write to the cache {self.scratch}: {error.strerror}. Set SEDLAB_CACHE.") from error
+            raise InputError(
+                f"cannot write to the cache {self.scratch}: {error.strerror}. Set SEDLAB_CACHE."
+            ) from error
 
     def find(self, step: str, key: str) -> Output | None:
         name = f"{step}/{key}/{MANIFEST}"

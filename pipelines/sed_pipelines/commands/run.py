@@ -15,16 +15,16 @@ from sed_core.errors import JobError
 from sed_pipelines.cli import DEFAULT_STORE
 from sed_pipelines.local_runner import run_cells
 from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.publishing import prepare_out, publish
-from sed_pipelines.workflow import Workflow, pin_data, require_data
+from sed_pipelines.publishing import DEFAULT_OUT, prepare_out, publish
+from sed_pipelines.workflow import Workflow, pin_data, require_runnable
 
 
 def run(request: Request, store_uri: str, out: Path | None, at_once: int | None) -> None:
     study, store = plan_study(request), open_store(store_uri)
-    require_data(study)
+    require_runnable(study)
     store.prepare()
     workflow = Workflow(pin_data(study, store), store)
-    prepare_out(out := out or Path("sedlab-out", study.name))
+    prepare_out(out := out or DEFAULT_OUT / study.name)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
         tracker = Relay.to(console, mlflow)

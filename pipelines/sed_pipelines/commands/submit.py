@@ -9,7 +9,7 @@ from typing import Any
 
 from sed_components.redaction import is_s3, without_credentials
 from sed_core.errors import InputError
-from sed_core.parsing import read_text
+from sed_core.text import read_text
 from sed_pipelines.kubeflow.deployment import VOLUME_PATH, Deployment
 from sed_pipelines.planner import Request, plan_study
 from sed_pipelines.study_file import BUILT_IN, is_pasted, load_yaml
@@ -38,7 +38,9 @@ def _form(request: Request, deployment: Deployment, cluster: Cluster) -> dict[st
     locations = {"--store": deployment.store} | {f"the data set {name}": d.path for name, d in study.datasets.items()}
     for what, location in locations.items():
         if location and not is_s3(location) and not (deployment.volume and Path(location).is_relative_to(VOLUME_PATH)):
-            raise InputError(f"pods cannot see {what}, {location}. Use s3://…, or --volume and a path under {VOLUME_PATH}.")
+            raise InputError(
+                f"pods cannot see {what}, {location}. Use s3://…, or --volume and a path under {VOLUME_PATH}."
+            )
     if text not in BUILT_IN and not is_pasted(text) and not is_s3(text):
         text = json.dumps({"name": study.name} | load_yaml(read_text(Path(text)), text), default=str)
     for_cpus = all(arm.train.threads for arm in study.arms.values())

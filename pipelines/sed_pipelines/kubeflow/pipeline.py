@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """The pipeline's graph, and kfp's client. This is the only module that imports kfp.
 
 A component's body travels as text, so each imports what it calls. KFP reads the annotations at run time:
@@ -8,6 +7,7 @@ they must be `List`, and neither `Literal` nor postponed.
 import contextlib
 import io
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, List  # noqa: UP035
@@ -26,7 +26,7 @@ from sed_pipelines.kubeflow.deployment import OPTIONAL_SECRET_KEYS, REQUIRED_SEC
 def plan(
     store: str, run_id: str, study: str, data: str, seeds: int, only: str, overrides: str, gpu_count: str,
     summary: Output[Markdown],
-):  # fmt: skip
+) -> None:  # fmt: skip
     from pathlib import Path
 
     from sed_pipelines.kubeflow import pods
@@ -40,32 +40,32 @@ def list_pending(store: str, run_id: str, stage: str) -> List[str]:  # noqa: UP0
     return pods.pending(store, run_id, stage)
 
 
-def download(store: str, run_id: str, item: str):
+def download(store: str, run_id: str, item: str) -> None:
     from sed_pipelines.kubeflow import pods
 
     pods.download(store, run_id, item)
 
 
-def extract(store: str, run_id: str, item: str):
+def extract(store: str, run_id: str, item: str) -> None:
     from sed_pipelines.kubeflow import pods
 
     pods.extract(store, run_id, item)
 
 
-def train(store: str, run_id: str, item: str, gpu_count: str, memory: str):
+def train(store: str, run_id: str, item: str, gpu_count: str, memory: str) -> None:
     # Inside a loop, a parameter reaches the pod's resources only if it is an argument too.
     from sed_pipelines.kubeflow import pods
 
     pods.train(store, run_id, item, gpu_count)
 
 
-def postprocess(store: str, run_id: str, item: str):
+def postprocess(store: str, run_id: str, item: str) -> None:
     from sed_pipelines.kubeflow import pods
 
     pods.postprocess(store, run_id, item)
 
 
-def evaluate(store: str, run_id: str, item: str):
+def evaluate(store: str, run_id: str, item: str) -> None:
     from sed_pipelines.kubeflow import pods
 
     pods.evaluate(store, run_id, item)
@@ -74,7 +74,7 @@ def evaluate(store: str, run_id: str, item: str):
 def report(
     store: str, run_id: str,
     tables: Output[Markdown], page: Output[HTML], files: Output[Artifact], scores: Output[Metrics],
-):  # fmt: skip
+) -> None:  # fmt: skip
     from sed_pipelines.kubeflow import pods
 
     for name, value in pods.report(store, run_id, tables.path, page.path, files.path).items():
@@ -86,10 +86,10 @@ class _Tasks:
     """Makes tasks with what they all need."""
 
     deployment: Deployment
-    image: dsl.PipelineParameterChannel
-    store: dsl.PipelineParameterChannel
+    image: str
+    store: str
 
-    def add(self, function, *after, **arguments) -> dsl.PipelineTask:
+    def add(self, function: Callable[..., Any], *after: dsl.PipelineTask, **arguments: Any) -> dsl.PipelineTask:
         component = dsl.component(function, base_image=self.deployment.image, install_kfp_package=False)
         task = component(store=self.store, run_id=dsl.PIPELINE_JOB_ID_PLACEHOLDER, **arguments)
         # KFP's cache sees neither the data nor the image's content. The store is the cache.
@@ -107,12 +107,12 @@ class _Tasks:
     def each(self, listing: dsl.PipelineTask) -> dsl.ParallelFor:
         return dsl.ParallelFor(listing.output, parallelism=self.deployment.parallelism)
 
-    def score(self, item, *after) -> None:
+    def score(self, item: Any, *after: dsl.PipelineTask) -> None:
         self.add(evaluate, self.add(postprocess, *after, item=item), item=item)
 
 
-def build_pipeline(deployment: Deployment):
-    @dsl.pipeline(name="sedlab-ablation", description="Train and score every arm and seed of a sedlab study.")
+def build_pipeline(deployment: Deployment) -> Any:
+    @dsl.pipeline(name="sedlab-ablation", description="Train and score every arm and seed of a sedlab study.")  # type: ignore[untyped-decorator]
     def ablation(
         study: str = "demo",
         data: str = "",
@@ -124,9 +124,9 @@ def build_pipeline(deployment: Deployment):
         # A string, since as a number it silently gives a pod no GPU.
         gpu_count: str = "0",
         memory: str = "8Gi",
-        node_selector: dict = {},  # noqa: B006
-        tolerations: list = [],  # noqa: B006
-    ):
+        node_selector: dict[str, str] = {},  # noqa: B006
+        tolerations: list[dict[str, str]] = [],  # noqa: B006
+    ) -> None:
         tasks = _Tasks(deployment, image, store)
         # Tasks wait for the success of those before them, so the report is an exit task.
         with dsl.ExitHandler(tasks.add(report), name="study"):
@@ -156,7 +156,9 @@ def compile_pipeline(deployment: Deployment, path: Path) -> None:
     kfp.compiler.Compiler().compile(build_pipeline(deployment), str(path))
 
 
-def start_run(path: Path, arguments: dict[str, Any], name: str, host: str, namespace: str | None, token: str | None) -> str:
+def start_run(
+    path: Path, arguments: dict[str, Any], name: str, host: str, namespace: str | None, token: str | None
+) -> str:
     """Returns the run's id."""
     shown = without_credentials(host)
     try:
@@ -164,7 +166,7 @@ def start_run(path: Path, arguments: dict[str, Any], name: str, host: str, names
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             client = kfp.Client(host, existing_token=token, **({"namespace": namespace} if namespace else {}))
             options = {"experiment_name": "sedlab", "namespace": namespace, "enable_caching": False}
-            return client.create_run_from_pipeline_package(str(path), arguments, run_name=name, **options).run_id
+            return str(client.create_run_from_pipeline_package(str(path), arguments, run_name=name, **options).run_id)
     except kfp_server_api.ApiException as error:
         if error.status in (401, 403):
             raise InputError(f"{shown} refused the run ({error.status}). Check the token and --namespace.") from None

@@ -21,13 +21,11 @@ from sed_components.tracking.tracker import Relay, Tracker
 from sed_core import formats
 from sed_core.errors import InputError, JobError
 from sed_core.parsing import parse
-from sed_core.settings import fingerprint, plain
+from sed_core.settings import fingerprint
 from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.publishing import publish
+from sed_pipelines.publishing import STUDY_RECORD, publish, write_study
 from sed_pipelines.study import Cell, Study
-from sed_pipelines.workflow import Workflow, pin_data, require_data
-
-_PLAN = "plan.json"
+from sed_pipelines.workflow import Workflow, pin_data, require_runnable
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,8 @@ def _plain_errors() -> Iterator[None]:
 def _stored_workflow(store: Store, run_id: str) -> Workflow:
     if (output := store.find("plan", fingerprint(run_id))) is None:
         raise JobError(f"{store.uri} has no plan for this run. See the plan step; a folder must be on a shared volume.")
-    return Workflow(parse(Study, formats.read_json(store.fetch(output, [_PLAN]) / _PLAN, "plan"), "the plan"), store)
+    record = formats.read_json(store.fetch(output, [STUDY_RECORD]) / STUDY_RECORD, "plan")
+    return Workflow(parse(Study, record["study"], "the plan"), store)
 
 
 @contextmanager
@@ -98,10 +97,10 @@ def plan(store_uri: str, run_id: str, study: str, data: str, seeds: int, only: s
             raise InputError(f"gpu_count is {gpus!r}. Give 0 or 1.")
         options = _words("data", data), int(seeds) or None, _words("only", only), _words("overrides", overrides)
         planned, store = plan_study(Request(study, *options)), open_store(store_uri)
-        require_data(planned)
+        require_runnable(planned)
         store.prepare()
         with store.stage("plan") as folder:
-            formats.write_json(folder / _PLAN, "plan", plain(pin_data(planned, store)))
+            write_study(folder / STUDY_RECORD, pin_data(planned, store), store)
             store.commit("plan", fingerprint(run_id), folder, Outcome())
     with _pod(store_uri, run_id) as pod:
         if pod.mlflow:

@@ -1,5 +1,7 @@
 """Training-mode batch norm on channels-last cells, for each group of a batch, at memory speed."""
 
+from typing import Any
+
 import torch
 import triton
 import triton.language as tl
@@ -93,7 +95,7 @@ def _affine(a, b, factors, out, rows, channels: tl.constexpr, height: tl.constex
     tl.store(out + cell, value, inside)
 
 
-def _pass(kernel, most_programs: int | None, a: Tensor, *others: Tensor | None) -> int:
+def _pass(kernel: Any, most_programs: int | None, a: Tensor, *others: Tensor | None) -> int:
     """Launch a kernel over the cells of `a`. Returns how many programs ran."""
     channels = a.shape[-1]
     rows, (height, columns) = a.numel() // channels, tile_shape(channels)
@@ -104,7 +106,15 @@ def _pass(kernel, most_programs: int | None, a: Tensor, *others: Tensor | None) 
 
 class _BatchNorm(torch.autograd.Function):
     @staticmethod
-    def forward(ctx, cells: Tensor, weight: Tensor, bias: Tensor, shift: Tensor | None, norm, groups) -> Tensor:
+    def forward(
+        ctx: Any,
+        cells: Tensor,
+        weight: Tensor,
+        bias: Tensor,
+        shift: Tensor | None,
+        norm: nn.BatchNorm2d,
+        groups: list[int],
+    ) -> Tensor:
         channels, normed = cells.shape[-1], torch.empty_like(cells)
         partial, factors = weight.new_empty(channels, 2, _PARTIAL_SUMS), weight.new_empty(len(groups), 4, channels)
         for part, out, own in zip(cells.split(groups), normed.split(groups), factors, strict=True):
@@ -112,13 +122,13 @@ class _BatchNorm(torch.autograd.Function):
             buffers = partial, weight, bias, shift, norm.running_mean, norm.running_var, own
             _forward_factors[(channels,)](*buffers, parts, count, norm.eps, norm.momentum, _PARTIAL_SUMS)
             _pass(_affine, None, part, None, own, out)
-        norm.num_batches_tracked += len(groups)
+        norm.get_buffer("num_batches_tracked").add_(len(groups))
         ctx.save_for_backward(cells, factors)
         ctx.groups, ctx.shifted = groups, shift is not None
         return normed
 
     @staticmethod
-    def backward(ctx, d_normed: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, d_normed: Tensor) -> tuple[Tensor | None, ...]:
         (cells, forward), groups = ctx.saved_tensors, ctx.groups
         channels, d_cells = cells.shape[-1], torch.empty_like(cells)
         partial, factors = forward.new_empty(channels, 2, _PARTIAL_SUMS), forward.new_empty(3, channels)

@@ -1,5 +1,7 @@
 """The 3x3 convolution of a single channel in bfloat16, where cuDNN is several times slower than memory."""
 
+from typing import Any
+
 import torch
 import triton
 import triton.language as tl
@@ -44,14 +46,14 @@ def _sizes(x: Tensor, channels: int) -> tuple[int, ...]:
 
 class _FirstConv(torch.autograd.Function):
     @staticmethod
-    def forward(ctx, x: Tensor, weight: Tensor) -> Tensor:
+    def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
         y = x.new_empty(*x.shape, len(weight))
         _forward[(triton.cdiv(x.numel(), _CELLS),)](x, weight, y, *_sizes(x, len(weight)))
         ctx.save_for_backward(x)
         return y
 
     @staticmethod
-    def backward(ctx, d_y: Tensor) -> tuple[None, Tensor]:
+    def backward(ctx: Any, d_y: Tensor) -> tuple[None, Tensor]:
         (x,), channels = ctx.saved_tensors, d_y.shape[-1]
         sizes = _sizes(x, channels)
         partial = x.new_empty(_PARTIAL_SUMS, 16, sizes[-2], dtype=torch.float32)

@@ -6,6 +6,8 @@ recurrent product and the gates fused. States stay in float32. It needs a CUDA g
 The buffers `states` and `d_hidden` have a frame of zeros at each end, so the first step needs no branch.
 """
 
+from typing import Any
+
 import torch
 import triton
 import triton.language as tl
@@ -97,7 +99,7 @@ def _backward_step(
     tl.store(d_hidden + 2 * width, d_new * reset, inside)
 
 
-def _sweep(kernel, steps, clips: int, frames: int, width: int, *buffers: Tensor) -> None:
+def _sweep(kernel: Any, steps: range, clips: int, frames: int, width: int, *buffers: Tensor) -> None:
     launch = kernel[triton.cdiv(clips, _CLIPS), triton.cdiv(width, _UNITS), 2]
     depth = min(256, max(16, triton.next_power_of_2(width)))
     for step in steps:
@@ -108,7 +110,7 @@ class _Recurrence(torch.autograd.Function):
     """(clip, frame, direction, 3 * width) input projections to (clip, frame, direction, width) states."""
 
     @staticmethod
-    def forward(ctx, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    def forward(ctx: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         (clips, frames, *_), width, weight = inputs.shape, weight.shape[-1], weight.bfloat16()
         states, gates = bias.new_zeros(clips, frames + 2, 2, width), bias.new_empty(clips, frames, 2, 4 * width)
         _sweep(_forward_step, range(frames), clips, frames, width, inputs, weight, bias, states, gates)
@@ -116,12 +118,12 @@ class _Recurrence(torch.autograd.Function):
         return states[:, 1:-1].clone(memory_format=torch.contiguous_format)
 
     @staticmethod
-    def backward(ctx, d_output: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def backward(ctx: Any, d_output: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         (weight, states, gates), (clips, frames, _, width) = ctx.saved_tensors, d_output.shape
         d_inputs = weight.new_empty(clips, frames, 2, 3 * width)
         d_hidden = weight.new_zeros(clips, frames + 2, 2, 3 * width)
         buffers = d_output.contiguous(), weight, states, gates, states.new_zeros(clips, 2, width), d_inputs, d_hidden
-        _sweep(_backward_step, reversed(range(frames)), clips, frames, width, *buffers)
+        _sweep(_backward_step, range(frames)[::-1], clips, frames, width, *buffers)
         # The frames of zeros keep one clip's gradients from meeting the next clip's states.
         d_rows, rows = d_hidden.flatten(0, 1), states.flatten(0, 1).bfloat16()
         d_weight = torch.stack([d_rows[1:, 0].T @ rows[:-1, 0], d_rows[:-1, 1].T @ rows[1:, 1]])

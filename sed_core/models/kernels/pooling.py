@@ -1,5 +1,7 @@
 """Context gate or ReLU, dropout and average pooling in one pass. The backward pass draws the same mask again."""
 
+from typing import Any
+
 import torch
 import triton
 import triton.language as tl
@@ -34,7 +36,7 @@ def _pool(
             draw, second, third = second, third, fourth
         cell = corner + (i // band_pool * bands + i % band_pool) * channels
         x = tl.load(cells + cell, inside).to(tl.float32)
-        if gate is None:
+        if gate is None:  # noqa: SIM108 - decided when compiling
             opening = (x > 0).to(tl.float32)
         else:
             opening = tl.sigmoid(tl.load(gate + cell, inside).to(tl.float32))
@@ -49,11 +51,11 @@ def _pool(
         tl.store(pooled + out, total * share, inside)
 
 
-def _launch(cells: Tensor, gate, seed, pooled: Tensor, d_cells, d_gate, rate: float, pool: tuple[int, int]) -> None:
+def _launch(buffers: list[Any], rate: float, pool: tuple[int, int]) -> None:
+    cells, _, _, pooled, _, _ = buffers
     _, frames, bands, channels = cells.shape
     rows, (height, columns) = pooled.numel() // channels, tile_shape(channels)
     assert pooled.numel() < 2**31, "the pooled cells are indexed with 32 bits"
-    buffers = cells, gate, seed, pooled, d_cells, d_gate
     _pool[(triton.cdiv(rows, height),)](
         *buffers, rows, frames, bands, float(rate), channels, *pool, height, columns, num_warps=8
     )
@@ -61,25 +63,25 @@ def _launch(cells: Tensor, gate, seed, pooled: Tensor, d_cells, d_gate, rate: fl
 
 class _ActivatePool(torch.autograd.Function):
     @staticmethod
-    def forward(ctx, cells: Tensor, gate: Tensor | None, rate: float, pool: tuple[int, int]) -> Tensor:
+    def forward(ctx: Any, cells: Tensor, gate: Tensor | None, rate: float, pool: tuple[int, int]) -> Tensor:
         clips, frames, bands, channels = cells.shape
         pooled = cells.new_empty(clips, frames // pool[0], bands // pool[1], channels)
         seed = torch.randint(2**62, (1,), device=cells.device)
-        _launch(cells, gate, seed, pooled, None, None, rate, pool)
+        _launch([cells, gate, seed, pooled, None, None], rate, pool)
         ctx.save_for_backward(cells, gate, seed)
         ctx.rate, ctx.pool = rate, pool
         return pooled
 
     @staticmethod
-    def backward(ctx, d_pooled: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, d_pooled: Tensor) -> tuple[Tensor | None, ...]:
         cells, gate, seed = ctx.saved_tensors
-        gradients = [None if given is None else torch.empty_like(given) for given in (cells, gate)]
-        for gradient in gradients[: 1 if gate is None else 2]:
+        d_cells, d_gate = torch.empty_like(cells), None if gate is None else torch.empty_like(gate)
+        for gradient in (d_cells,) if d_gate is None else (d_cells, d_gate):
             # Frames and bands that fill no window.
             gradient[:, d_pooled.shape[1] * ctx.pool[0] :].zero_()
             gradient[:, :, d_pooled.shape[2] * ctx.pool[1] :].zero_()
-        _launch(cells, gate, seed, d_pooled.contiguous(), *gradients, ctx.rate, ctx.pool)
-        return *gradients, None, None
+        _launch([cells, gate, seed, d_pooled.contiguous(), d_cells, d_gate], ctx.rate, ctx.pool)
+        return d_cells, d_gate, None, None
 
 
 def activate_and_pool(cells: Tensor, gate: Tensor | None, rate: float, pool: tuple[int, int]) -> Tensor:

@@ -1,0 +1,71 @@
+"""Finding the arms of finished studies again, through the `study.json` in their output folders."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sed_components.steps.download import CORPUS
+from sed_components.steps.evaluate import open_evaluation
+from sed_components.stores import open_store
+from sed_core import formats
+from sed_core.data.corpus import Corpus
+from sed_core.errors import InputError, unknown_name
+from sed_core.metrics.config import MetricsConfig
+from sed_core.metrics.evaluation import Evaluation
+from sed_core.parsing import parse
+from sed_pipelines.publishing import DEFAULT_OUT, STUDY_RECORD
+from sed_pipelines.study import Study
+from sed_pipelines.workflow import Workflow
+
+
+@dataclass(frozen=True)
+class FinishedArm:
+    workflow: Workflow
+    name: str
+    folder: Path
+
+    def evaluations(
+        self, dataset: str | None, split: str | None, config: MetricsConfig, notes: list[str]
+    ) -> dict[int, Evaluation]:
+        """By seed. Without `split`, on the held-out one if there is one."""
+        workflow, store, datasets = self.workflow, self.workflow.store, self.workflow.study.datasets
+        if dataset is None and len(datasets) > 1:
+            raise InputError(f"the study in {self.folder} has the data sets {', '.join(datasets)}. Give --dataset.")
+        if (dataset := dataset or next(iter(datasets))) not in datasets:
+            raise unknown_name("data set", dataset, datasets)
+        planned = [cell for cell in workflow.study.cells if (cell.dataset, cell.arm) == (dataset, self.name)]
+        if not (cells := [cell for cell in planned if workflow.has(workflow.postprocess, cell)]):
+            raise InputError(f"the store {store.uri} has no results of {self.name}. Run the study, or give --store.")
+        corpus = Corpus.load(store.fetch(workflow.corpus(dataset), [CORPUS]) / CORPUS)
+        if (split := split or corpus.scored_splits[-1]) not in corpus.scored_splits:
+            raise unknown_name(f"split of {dataset}:", split, corpus.scored_splits)
+        notes.append(f"{self.name} is from {self.folder}, on the {split} split of {dataset}")
+        if len(cells) < len(planned):
+            notes.append(f"only {len(cells)} of the {len(planned)} seeds of {self.name} have finished")
+        if split == "validation" and workflow.study.arms[self.name].is_tuned:
+            notes.append(f"{self.name} was tuned on the validation split, so its figures there are optimistic")
+        reference, outputs = corpus.reference(split), {c.seed: workflow.output(workflow.postprocess(c)) for c in cells}
+        return {seed: open_evaluation(store.fetch(o, o.files), split, reference, config) for seed, o in outputs.items()}
+
+
+def find_arms(names: list[str], out: Path | None, store: str | None) -> dict[str, FinishedArm]:
+    """Each name is `FOLDER:ARM`, or an arm of the study in `out`, or of the one study in ./sedlab-out that has it."""
+    found = {}
+    for name in names:
+        folder, _, arm = name.partition(":")
+        if arm and Path(folder, STUDY_RECORD).exists():
+            paths = [Path(folder, STUDY_RECORD)]
+        else:
+            arm, paths = name, sorted(out.glob(STUDY_RECORD) if out else DEFAULT_OUT.glob(f"*/{STUDY_RECORD}"))
+        records = {path.parent: formats.read_json(path, "plan") for path in paths}
+        if not records:
+            raise InputError(f"{name} is no file or folder, and there is no study in {out or DEFAULT_OUT}. See --out.")
+        if not (holders := [folder for folder, record in records.items() if arm in record["study"]["arms"]]):
+            raise unknown_name(
+                "arm or file:", arm, (each for record in records.values() for each in record["study"]["arms"])
+            )
+        if len(holders) > 1:
+            raise InputError(f"{' and '.join(map(str, holders))} each have the arm {arm}. Choose one with --out.")
+        record = records[holders[0]]
+        workflow = Workflow(parse(Study, record["study"], str(holders[0])), open_store(store or record["store"]))
+        found[name] = FinishedArm(workflow, arm, holders[0])
+    return found

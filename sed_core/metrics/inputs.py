@@ -1,0 +1,134 @@
+"""Anybody's labels and outputs, checked and lined up for scoring."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from sed_core.data.events import Events, Reference
+from sed_core.data.labels import LabelledSpan, ordered_classes
+from sed_core.data.names import clip_id
+from sed_core.data.scores import Scores
+from sed_core.errors import InputError, some_of
+from sed_core.metrics.config import FIFTY_THRESHOLDS, MetricsConfig
+from sed_core.metrics.evaluation import Evaluation
+from sed_core.postprocessing.config import PostprocessConfig
+from sed_core.postprocessing.postprocessor import fit_postprocessor
+
+
+@dataclass(frozen=True)
+class EventList:
+    """Events by clip id. `origin` names them in messages."""
+
+    origin: str
+    events: Mapping[str, Sequence[LabelledSpan]]
+
+    @property
+    def classes(self) -> set[str]:
+        return {label for events in self.events.values() for label, *_ in events}
+
+    @property
+    def threshold(self) -> float | None:
+        """The last decimal fraction in the file's name, as in `predictions_th_0.49.tsv`."""
+        numbers = re.findall(r"\d\.\d+", Path(self.origin).stem)
+        return float(numbers[-1]) if numbers else None
+
+
+@dataclass
+class Aligner:
+    """Makes an `Evaluation` of one system's output. `notes` gathers what it repaired or assumed."""
+
+    truth: EventList
+    durations: Mapping[str, int] | None
+    config: MetricsConfig
+    notes: list[str] = field(default_factory=list)
+
+    def scores(self, given: Scores, postprocess: PostprocessConfig, origin: str, partial: bool = False) -> Evaluation:
+        """With `partial`, clips without scores are left out, not refused."""
+        ids = list(map(clip_id, given.clips))
+        for kind, names in (("clip", ids), ("class", given.classes)):
+            if repeated := [name for name, count in Counter(names).items() if count > 1]:
+                raise InputError(f"{origin} has the {kind} {some_of(repeated)} more than once. Keep one.")
+        self._refuse_strangers(ids, origin)
+        if (missing := sorted(self.truth.events.keys() - set(ids))) and not partial:
+            problem = f"has no scores for {len(missing)} clips of {self.truth.origin}: {some_of(missing)}"
+            raise InputError(f"{origin} {problem}. Add them, or cut the truth to the clips that were scored.")
+        ends = given.edges[given.starts[1:] + np.arange(len(ids))]
+        if self.durations is None:
+            self.notes.append("no durations were given, so each clip lasts until its last frame ends")
+        reference = self._reference(ids, given.classes, self.durations or dict(zip(ids, ends.tolist(), strict=True)))
+        if (astray := abs(ends - reference.durations) > 0.1 * reference.durations + 500_000).mean() > 0.5:
+            self.notes.append(f"the scores of {astray.sum()} clips end far from their duration; check the frame length")
+        values = given.values
+        if given.classes != reference.classes:
+            values = np.full((len(reference.classes), values.shape[1]), -np.inf, values.dtype)
+            values[[reference.classes.index(name) for name in given.classes]] = given.values
+        if given.values.max() > 1 or ((given.values < 0) & (given.values > -np.inf)).any():
+            self.notes.append("some scores lie outside 0 to 1; only psds1 and psds2 are independent of their scale")
+        scores = Scores(reference.clips, reference.classes, values, given.starts, given.edges)
+        postprocessor = fit_postprocessor(postprocess, len(reference.classes), None, self.config.event)
+        filtered, detections = postprocessor.apply(scores)
+        return Evaluation(reference, detections, filtered, config=self.config)
+
+    def detections(self, tables: Sequence[EventList], threshold: float) -> Evaluation:
+        """One table, or one for each operating point."""
+        for table in tables:
+            self._refuse_strangers(table.events, table.origin)
+        if self.durations is None and (len(tables) > 1 or self.config.segment.cut_to_duration):
+            raise InputError("the clips' durations are needed. Give --durations: a table of filename and duration.")
+        clips, classes = sorted(self.truth.events), set().union(*(table.classes for table in tables))
+        reference = self._reference(clips, classes, self.durations or dict.fromkeys(clips, 0))
+        points = [self._events(table, reference.clips, reference.classes) for table in tables]
+        chosen = [i for i, table in enumerate(tables) if len(tables) == 1 or table.threshold == threshold]
+        if len(chosen) != 1:
+            self.notes.append(f"F1 needs one table with the threshold {threshold:g} in its name; see --threshold")
+        elif absent := [clip for clip in clips if clip not in tables[chosen[0]].events]:
+            self.notes.append(f"{tables[chosen[0]].origin} omits {len(absent)} clips, whose events count as missed")
+        if len(tables) == 1:
+            self.notes.append("PSDS needs scores, or tables at several thresholds")
+        evaluation = Evaluation(reference, points[chosen[0]] if len(chosen) == 1 else None, config=self.config)
+        if len(tables) == 1:
+            return evaluation
+        self.notes.append(f"PSDS is over the {len(tables)} operating points given, so it is lower than over all")
+        fifty = sorted(table.threshold or 0 for table in tables) == list(FIFTY_THRESHOLDS)
+        return replace(evaluation, operating_points=points, at_fifty_thresholds=fifty)
+
+    def _refuse_strangers(self, clips: Iterable[str], origin: str) -> None:
+        if strangers := [clip for clip in clips if clip not in self.truth.events]:
+            raise InputError(
+                f"{origin} has {len(strangers)} clips that {self.truth.origin} does not: {some_of(strangers)}. "
+                "List a clip without events there on a row of its own, or leave it out here."
+            )
+
+    def _reference(self, clips: Sequence[str], offered: Iterable[str], durations: Mapping[str, int]) -> Reference:
+        if undated := [clip for clip in clips if clip not in durations]:
+            raise InputError(f"the durations lack {len(undated)} clips of {self.truth.origin}: {some_of(undated)}.")
+        truth = replace(self.truth, events={clip: self.truth.events[clip] for clip in clips})
+        labelled, offered = truth.classes, set(offered)
+        classes = ordered_classes(labelled | offered, f"{truth.origin} and the system's output")
+        events = self._events(truth, clips, classes)
+        if not len(events):
+            raise InputError(f"{truth.origin} has no events in the scored clips, so there is nothing to score.")
+        if offered and not offered & self.truth.classes:
+            raise InputError(
+                f"no class of the output ({some_of(sorted(offered))}) is in {truth.origin}. Use its names."
+            )
+        counts = dict(zip(classes, events.counts.sum(axis=0), strict=True))
+        if unreferenced := [name for name in classes if not counts[name]]:
+            self.notes.append(f"no references of {some_of(unreferenced, 10)}: left out of class means, kept in micro")
+        if undetected := sorted(labelled - offered):
+            self.notes.append(f"the output never has {some_of(undetected, 10)}, which scores 0")
+        lengths = np.array([durations[clip] for clip in clips], np.int64)
+        if self.durations and (late := np.count_nonzero(events.offset > lengths[events.clip])):
+            self.notes.append(f"{truth.origin}: {late} events end after their clip, and are kept whole")
+        return Reference(tuple(clips), classes, lengths, events)
+
+    def _events(self, given: EventList, clips: Sequence[str], classes: Sequence[str]) -> Events:
+        index = {name: i for i, name in enumerate(classes)}
+        rows = [(i, index[name], *span) for i, clip in enumerate(clips) for name, *span in given.events.get(clip, ())]
+        events, repairs = Events.repaired(len(clips), len(classes), rows)
+        self.notes += repairs.notes(given.origin)
+        return events
