@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sed_components.redaction import is_s3, without_credentials
+from sed_components.redaction import is_s3
 from sed_core.errors import InputError
 from sed_core.text import read_text
 from sed_pipelines.kubeflow.deployment import VOLUME_PATH, Deployment
@@ -69,4 +69,4 @@ def submit(request: Request, deployment: Deployment, cluster: Cluster) -> None:
     with tempfile.TemporaryDirectory() as folder:
         compile_pipeline(deployment, path := Path(folder, "ablation.yaml"))
         run_id = start_run(path, form, name, cluster.host, cluster.namespace, cluster.token)
-    print(f"{without_credentials(cluster.host).rstrip('/')}/#/runs/details/{run_id}")
+    print(f"{cluster.host.rstrip('/')}/#/runs/details/{run_id}")

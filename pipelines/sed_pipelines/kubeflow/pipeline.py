@@ -160,17 +160,24 @@ def start_run(
     path: Path, arguments: dict[str, Any], name: str, host: str, namespace: str | None, token: str | None
 ) -> str:
     """Returns the run's id."""
-    shown = without_credentials(host)
+    host = host.rstrip("/")
+    if not host.startswith(("http://", "https://")) or without_credentials(host) != host:
+        raise InputError("--host must start with http:// or https://, and hold no password.")
     try:
+        # The client's own check retries a refusal for half a minute, with a traceback each time.
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        health = urllib3.request("GET", f"{host}/apis/v2beta1/healthz", headers=headers, timeout=10, retries=False)
+        if health.status != 200:
+            raise kfp_server_api.ApiException(health.status, health.reason)
         # The client prints links and warns of old servers; the caller says what matters.
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
             client = kfp.Client(host, existing_token=token, **({"namespace": namespace} if namespace else {}))
             options = {"experiment_name": "sedlab", "namespace": namespace, "enable_caching": False}
             return str(client.create_run_from_pipeline_package(str(path), arguments, run_name=name, **options).run_id)
     except kfp_server_api.ApiException as error:
-        if error.status in (401, 403):
-            raise InputError(f"{shown} refused the run ({error.status}). Check the token and --namespace.") from None
+        if error.status in (302, 401, 403):
+            raise InputError(f"{host} refused the run ({error.status}). Check the token and --namespace.") from None
         answer = " ".join(str(error.body or error.reason).split())[:300]
-        raise JobError(f"{shown} answered {error.status}: {answer}") from None
+        raise JobError(f"{host} answered {error.status}: {answer}") from None
     except (urllib3.exceptions.HTTPError, TimeoutError):
-        raise InputError(f"there is no Kubeflow Pipelines API at {shown}. Check --host.") from None
+        raise InputError(f"there is no Kubeflow Pipelines API at {host}. Check --host.") from None
