@@ -18,6 +18,7 @@ x-patience: &patience
 services:
   s3:
     image: ${SEDLAB_S3_IMAGE:-chrislusf/seaweedfs:4.18}
+    attach: false
     entrypoint: [weed]
     command:
       - server
@@ -27,6 +28,7 @@ services:
       - -master.telemetry=false
       - -master.volumeSizeLimitMB=256
       - -volume.max=0
+      - -volume.preStopSeconds=0
       - -s3
       - -s3.ip.bind=0.0.0.0
       - -s3.port.iceberg=0
@@ -40,6 +42,7 @@ services:
 
   postgres:
     image: ${SEDLAB_POSTGRES_IMAGE:-postgres:15}
+    attach: false
     environment:
       POSTGRES_USER: mlflow
       POSTGRES_PASSWORD: &database-password ${SEDLAB_POSTGRES_PASSWORD:-sedlab-local-database}

@@ -16,5 +16,4 @@ if __name__ == "__main__":
         sys.exit("There is no CUDA device.")
     tests = [sys.executable, "-m", "pytest", "-q", "--disable-warnings", "--show-capture=no", "tests/gpu"]
     subprocess.run(tests, cwd=Path(__file__).parents[1], check=True)
-    training.main(["--models", "crnn+fpsl", "fdy-crnn"])
-    training.main(["--models", "conformer", "esa-net", "--sharing", "3"])
+    training.main([])

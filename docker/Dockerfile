@@ -3,14 +3,16 @@ ARG BASE_IMAGE=python:3.11-slim-bookworm
 FROM ${BASE_IMAGE}
 
 # Triton and torch.compile build kernels at run time, and sed_scores_eval needs C++ to install.
-RUN command -v g++ || (apt-get update && apt-get install -y --no-install-recommends g++ && rm -rf /var/lib/apt/lists/*)
+# ffmpeg cuts the clips that come from YouTube.
+RUN (command -v g++ && command -v ffmpeg) \
+    || (apt-get update && apt-get install -y --no-install-recommends g++ ffmpeg && rm -rf /var/lib/apt/lists/*)
 RUN python3 -m venv /opt/sedlab
 ENV PATH=/opt/sedlab/bin:$PATH
 
 # Dependencies have a layer of their own, so that a change of code does not install them again.
 COPY pyproject.toml constraints.txt /src/
 RUN python -c "import tomllib; p = tomllib.load(open('/src/pyproject.toml', 'rb'))['project']; \
-extras = p['optional-dependencies']; print(*p['dependencies'], *extras['reference'], *extras['server'], sep='\n')" \
+extras = p['optional-dependencies']; print(*p['dependencies'], *extras['reference'], *extras['server'], *extras['youtube'], sep='\n')" \
       > /src/requirements.txt \
     && pip install --no-cache-dir -c /src/constraints.txt -r /src/requirements.txt
 

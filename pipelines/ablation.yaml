@@ -748,6 +748,15 @@ deploymentSpec:
           \ sed_pipelines.kubeflow import pods\n\n    pods.download(store, run_id,\
           \ item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-evaluate:
       container:
         args:
@@ -771,6 +780,15 @@ deploymentSpec:
           \ sed_pipelines.kubeflow import pods\n\n    pods.evaluate(store, run_id,\
           \ item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-evaluate-2:
       container:
         args:
@@ -794,6 +812,15 @@ deploymentSpec:
           \ sed_pipelines.kubeflow import pods\n\n    pods.evaluate(store, run_id,\
           \ item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-extract:
       container:
         args:
@@ -817,6 +844,15 @@ deploymentSpec:
           \ sed_pipelines.kubeflow import pods\n\n    pods.extract(store, run_id,\
           \ item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-list-pending:
       container:
         args:
@@ -840,6 +876,15 @@ deploymentSpec:
           \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
           \ pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-list-pending-2:
       container:
         args:
@@ -863,6 +908,15 @@ deploymentSpec:
           \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
           \ pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-list-pending-3:
       container:
         args:
@@ -886,6 +940,15 @@ deploymentSpec:
           \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
           \ pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-list-pending-4:
       container:
         args:
@@ -909,6 +972,15 @@ deploymentSpec:
           \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
           \ pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-plan:
       container:
         args:
@@ -934,6 +1006,15 @@ deploymentSpec:
           \ import pods\n\n    Path(summary.path).write_text(pods.plan(store, run_id,\
           \ study, data, seeds, only, overrides, gpu_count))\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-postprocess:
       container:
         args:
@@ -957,6 +1038,15 @@ deploymentSpec:
           \  from sed_pipelines.kubeflow import pods\n\n    pods.postprocess(store,\
           \ run_id, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-postprocess-2:
       container:
         args:
@@ -980,6 +1070,15 @@ deploymentSpec:
           \  from sed_pipelines.kubeflow import pods\n\n    pods.postprocess(store,\
           \ run_id, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-report:
       container:
         args:
@@ -1005,6 +1104,15 @@ deploymentSpec:
           \    for name, value in pods.report(store, run_id, tables.path, page.path,\
           \ files.path).items():\n        scores.log_metric(name, value)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
     exec-train:
       container:
         args:
@@ -1034,6 +1142,10 @@ deploymentSpec:
             resourceCount: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
             resourceType: nvidia.com/gpu
             type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
           resourceMemoryLimit: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
           resourceMemoryRequest: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
 pipelineInfo:

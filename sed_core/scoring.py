@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -124,7 +125,7 @@ def metrics_config(settings: Mapping[str, Any] | MetricsConfig | None) -> Metric
 
 
 def _time(seconds: float, clip: str) -> int:
-    if not (math.isfinite(seconds) and 0 <= seconds <= LONGEST_SECONDS):
+    if not (isinstance(seconds, Real) and math.isfinite(seconds) and 0 <= float(seconds) <= LONGEST_SECONDS):
         raise InputError(f"{clip} has the time {seconds}. Times are seconds from 0 to {LONGEST_SECONDS:,}.")
     return round(float(seconds) * SECOND)
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from sed_core import formats
+from sed_core.features.config import SILENCE_DB
 from sed_core.models.network import Network
 from sed_core.models.registry import build_network
 from sed_core.settings import plain
@@ -24,6 +27,14 @@ class TrainedModel:
 
     def _modules(self) -> torch.nn.Module:
         return torch.nn.ModuleDict({"network": self.network, "normaliser": self.normaliser})
+
+    def activations(self, log_mel: NDArray[np.float32]) -> NDArray[np.float32]:
+        """(branch, frame, unit) for one clip's dB, which are rounded and padded as in a shard."""
+        decibels = torch.full((1, self.recipe.features.frames, log_mel.shape[1]), SILENCE_DB)
+        decibels[0, : len(log_mel)] = torch.from_numpy(log_mel).half()
+        with torch.no_grad():
+            frames = self.network.cnn(self.normaliser(decibels, torch.tensor([len(log_mel)])), (1,))
+            return self.network.activations(frames, (1,))[:, 0].numpy()
 
     def save(self, folder: Path) -> None:
         arrays = {name: tensor.cpu().numpy() for name, tensor in self._modules().state_dict().items()}

@@ -24,7 +24,9 @@ app = typer.Typer(
 
 DEFAULT_STORE = "sedlab-store"
 
-Study = Annotated[str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick or published.")]
+Study = Annotated[
+    str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick, published, fpsl or esa-net.")
+]
 Data = Annotated[list[str] | None, Option(metavar="[NAME=]PATH", help="A corpus in DESED's layout. Repeatable.")]
 Seeds = Annotated[int | None, Option(metavar="N", help="Use the seeds 0 to N-1.  [default: the study's]")]
 Only = Annotated[list[str] | None, Option(metavar="NAME", help="Only this arm, table or data set. Repeatable.")]

@@ -27,7 +27,11 @@ class FinishedArm:
         self, dataset: str | None, split: str | None, config: MetricsConfig, notes: list[str]
     ) -> dict[int, Evaluation]:
         """By seed. Without `split`, on the held-out one if there is one."""
-        workflow, store, datasets = self.workflow, self.workflow.store, self.workflow.study.datasets
+        workflow, store, datasets = (
+            self.workflow,
+            self.workflow.store,
+            [name for name, arms in self.workflow.study.grid.items() if self.name in arms],
+        )
         if dataset is None and len(datasets) > 1:
             raise InputError(f"the study in {self.folder} has the data sets {', '.join(datasets)}. Give --dataset.")
         if (dataset := dataset or next(iter(datasets))) not in datasets:
@@ -59,10 +63,12 @@ def find_arms(names: list[str], out: Path | None, store: str | None) -> dict[str
         records = {path.parent: formats.read_json(path, "plan") for path in paths}
         if not records:
             raise InputError(f"{name} is no file or folder, and there is no study in {out or DEFAULT_OUT}. See --out.")
-        if not (holders := [folder for folder, record in records.items() if arm in record["study"]["arms"]]):
-            raise unknown_name(
-                "arm or file:", arm, (each for record in records.values() for each in record["study"]["arms"])
-            )
+        arms = {
+            place: [name for own in record["study"]["grid"].values() for name in own]
+            for place, record in records.items()
+        }
+        if not (holders := [place for place, names in arms.items() if arm in names]):
+            raise unknown_name("arm or file:", arm, (each for names in arms.values() for each in names))
         if len(holders) > 1:
             raise InputError(f"{' and '.join(map(str, holders))} each have the arm {arm}. Choose one with --out.")
         record = records[holders[0]]

@@ -1,19 +1,24 @@
 """From a study file and the command line's options to the study that will run."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from sed_components.redaction import is_s3
 from sed_components.steps.download import DownloadConfig
 from sed_core.errors import InputError, unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.parsing import parse
-from sed_core.report.config import TableConfig
-from sed_core.settings import flatten, nest, plain
+from sed_core.report.config import FigureConfig, PageConfig, ShownConfig, TableConfig
+from sed_core.settings import plain
+from sed_pipelines.overrides import apply_override
 from sed_pipelines.study import Arm, Study
-from sed_pipelines.study_file import StudyFile, Tree, expand_arm, load_yaml, merged, read_study_file
+from sed_pipelines.study_file import StudyFile, Tree, expand_arm, merged, read_study_file
+
+Shown = TypeVar("Shown", bound=ShownConfig)
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Request:
 
 
 def plan_study(request: Request) -> Study:
-    """Needs no data: a data set that was not given has neither `path` nor `generate`."""
+    """Needs no data: a data set that was not given stays empty."""
     file, folder = read_study_file(request.study)
     where = f"study {file.name}"
     if not file.arms:
@@ -36,105 +41,125 @@ def plan_study(request: Request) -> Study:
     expanded = {name: expand_arm(file, name) for name in file.arms}
     members = {name: list(arms) for name, arms in expanded.items()}
     trees = {name: tree for arms in expanded.values() for name, tree in arms.items()}
-    arms = {name: plain(parse(Arm, tree, f"{where}, arm {name}")) for name, tree in trees.items()}
-    shared = {"metrics": plain(parse(MetricsConfig, file.metrics, f"{where}, metrics")), "reference": file.reference}
+    datasets, own_settings = _datasets(file, folder, request.data)
+    grid = {
+        dataset: {
+            name: plain(parse(Arm, merged(tree, own_settings.get(dataset, {})), f"{where}, arm {name}"))
+            for name, tree in trees.items()
+        }
+        for dataset in datasets
+    }
+    shared = {"reference": file.reference, "page": plain(parse(PageConfig, file.page, f"{where}, page"))}
+    shared["metrics"] = plain(parse(MetricsConfig, file.metrics, f"{where}, metrics"))
     for override in request.overrides:
-        shared = _apply(override, file, members, arms, shared)
-    tables = {}
-    for name, tree in (file.tables or {"summary": {"title": file.name}}).items():
-        table = parse(TableConfig, {"title": name, **tree}, f"{where}, table {name}")
-        listed = [member for arm in table.arms or members for member in members.get(arm, [arm])]
-        tables[name] = replace(table, arms=tuple(dict.fromkeys(listed)))
+        shared = apply_override(override, file, members, grid, shared)
+
+    def shown(kind: type[Shown], given: dict[str, Tree], noun: str) -> dict[str, Shown]:
+        parsed = {name: parse(kind, {"title": name, **tree}, f"{where}, {noun} {name}") for name, tree in given.items()}
+        return {
+            name: _resolved(each, f"{noun} {name!r}", file, members, list(datasets)) for name, each in parsed.items()
+        }
+
+    tables = shown(TableConfig, file.tables or {"summary": {"title": file.name}}, "table")
+    figures = shown(FigureConfig, file.figures, "figure")
+    pairs = {pair for each in (*tables.values(), *figures.values()) for pair in product(each.datasets, each.arms)}
+    # An arm that nothing shows runs on every data set.
+    pairs |= set(product(datasets, trees.keys() - {arm for _, arm in pairs}))
     content = {
         "name": file.name,
         "description": file.description,
-        "datasets": _datasets(file, folder, request.data),
-        "arms": {name: parse(Arm, tree, f"--set, arm {name}") for name, tree in arms.items()},
+        "paper": file.paper,
+        "datasets": datasets,
+        "grid": {
+            dataset: {
+                name: parse(Arm, tree, f"--set, arm {name}") for name, tree in arms.items() if (dataset, name) in pairs
+            }
+            for dataset, arms in grid.items()
+        },
         "seeds": file.seeds if request.seeds is None else request.seeds,
-        **shared,
         "tables": tables,
+        "figures": figures,
+        **shared,
     }
     return _restricted(parse(Study, content, where), members, request.only)
 
 
-def _has(tree: Any, key: str) -> bool:
-    first, _, rest = key.partition(".")
-    return isinstance(tree, dict) and first in tree and (not rest or _has(tree[first], rest))
-
-
-def _apply(override: str, file: StudyFile, members: dict[str, list[str]], arms: dict[str, Tree], shared: Tree) -> Tree:
-    """Change `arms` in place by one `[ARM:]KEY=VALUE`, and return the settings that all arms share.
-
-    An arm in which the key's section is off is left alone: setting FPSL's window must not give the baseline FPSL.
-    """
-    target, equals, text = override.partition("=")
-    if not equals:
-        raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
-    arm, _, key = target.strip().rpartition(":")
-    change = nest({key: load_yaml(text, f"--set {override}")})
-    if not arm and _has(shared, key):
-        return merged(shared, change)
-    if arm and arm not in members:
-        raise unknown_name("arm in --set:", arm, members)
-    chosen = [name for name in ([arm] if arm else members) if any(_has(arms[each], key) for each in members[name])]
-    if not chosen:
-        trees = [arms[each] for name in ([arm] if arm else members) for each in members[name]]
-        keys = dict.fromkeys(key for tree in (*trees, shared) for key in flatten(tree))
-        raise unknown_name("setting in --set:", key, keys)
-    for name in chosen:
-        for swept in file.arms[name].get("sweep") or ():
-            if f"{swept}.".startswith(f"{key}.") or key.startswith(f"{swept}."):
-                raise InputError(f"--set {override}: the arm {name!r} sweeps {swept}. Name one arm: ARM:{key}=…")
-        for member in members[name]:
-            arms[member] = merged(arms[member], change) if _has(arms[member], key) else arms[member]
-    return shared
+def _resolved(shown: Shown, what: str, file: StudyFile, members: dict[str, list[str]], datasets: list[str]) -> Shown:
+    """With sweeps written out. Where the study's own data sets were replaced, it shows those that replace them."""
+    known = [member for names in members.values() for member in names]
+    arms = [member for arm in shown.arms or members for member in members.get(arm, [arm])]
+    for kind, names, valid in (
+        ("arm", [*arms, *getattr(shown, "best", ())], known),
+        ("data set", shown.datasets, file.datasets),
+    ):
+        for name in (name for name in names if name not in valid):
+            raise unknown_name(f"{kind} in the {what}:", name, valid)
+    kept = [name for name in datasets if name in shown.datasets or name not in file.datasets or not shown.datasets]
+    return replace(shown, arms=tuple(dict.fromkeys(arms)), datasets=tuple(kept or datasets))
 
 
 def _absolute(path: str, folder: Path) -> str:
-    return path.rstrip("/") if is_s3(path) else str((folder / Path(path).expanduser()).resolve())
+    return path.rstrip("/") if is_s3(path) else str((folder / os.path.expanduser(path)).resolve())
 
 
-def _datasets(file: StudyFile, folder: Path, data: Sequence[str]) -> dict[str, DownloadConfig]:
-    """`NAME=PATH` fills or adds one data set. Paths without a name stand in for the study's own."""
-    declared = {}
+def _datasets(file: StudyFile, folder: Path, data: Sequence[str]) -> tuple[dict[str, DownloadConfig], dict[str, Tree]]:
+    """The sources, and each one's own settings for the arms.
+
+    `NAME=PATH` fills or adds one data set. Paths without a name stand in for the study's own.
+    """
+    declared, settings = {}, {}
     for name, tree in file.datasets.items():
-        source = parse(DownloadConfig, tree or {}, f"study {file.name}, data set {name}")
-        if source.digest or (source.path and source.generate):
-            raise InputError(f"study {file.name}, data set {name}: give either path or generate.")
+        where, rest = f"study {file.name}, data set {name}", dict(tree or {})
+        settings[name], source = rest.pop("settings", {}), parse(DownloadConfig, rest, where)
+        if (
+            source.digest
+            or (source.generate and (source.path or source.benchmark))
+            or not isinstance(settings[name], dict)
+        ):
+            raise InputError(f"{where}: give generate, or else path, benchmark or both; and settings as a mapping.")
         declared[name] = replace(source, path=source.path and _absolute(source.path, folder))
     given: dict[str, DownloadConfig] = {}
     for option in data:
         name, equals, path = option.partition("=")
         if not equals or "/" in name or Path(option).exists():
-            name, path, declared = "", option, {}
+            name, path = "", option
         if not path:
             raise InputError(f"--data {option}: the path is empty.")
-        path = _absolute(path, Path.cwd())
-        name = name or path.rpartition("/")[2]
-        if name in given:
-            raise InputError(f"--data: two data sets are named {name!r}. Name them: --data NAME=PATH.")
-        given[name] = DownloadConfig(path=path)
-    return declared | given or {"data": DownloadConfig()}
+        benchmark = declared[name].benchmark if name in declared else None
+        source = DownloadConfig(path=_absolute(path, Path.cwd()), benchmark=benchmark)
+        if (key := name or str(source.path).rpartition("/")[2]) in given:
+            raise InputError(f"--data: two data sets are named {key!r}. Name them: --data NAME=PATH.")
+        given[key] = source
+    if any(name not in {option.partition("=")[0] for option in data if "=" in option} for name in given):
+        return given, {name: settings[name] for name in given if given[name].benchmark}
+    return declared | given or {"data": DownloadConfig()}, settings
 
 
 def _restricted(study: Study, members: dict[str, list[str]], only: Sequence[str]) -> Study:
-    arms: set[str] = set()
-    for name in only:
-        if name in members or name in study.arms:
-            arms.update(members.get(name, [name]))
-        elif name in study.tables:
-            arms.update(study.tables[name].arms)
-        elif name not in study.datasets:
-            raise unknown_name("arm, table or data set in --only:", name, [*members, *study.tables, *study.datasets])
-    arms = arms or set(study.arms)
-    tables = {name: replace(t, arms=tuple(a for a in t.arms if a in arms)) for name, t in study.tables.items()}
-    if any(name in study.tables for name in only) and not any(name in members or name in study.arms for name in only):
-        tables = {name: table for name, table in tables.items() if name in only}
-    tables = {name: table for name, table in tables.items() if table.arms}
-    kept = {name: arm for name, arm in study.arms.items() if name in arms}
-    return replace(
-        study,
-        datasets={name: source for name, source in study.datasets.items() if name in only} or study.datasets,
-        arms=kept,
-        tables=tables or {"summary": TableConfig(title=study.name, arms=tuple(kept))},
-    )
+    """Arms, tables and figures add to each other, and data sets narrow the whole."""
+    shown: dict[str, ShownConfig] = {**study.figures, **study.tables}
+    arms = {member for name in only if name in members or name in study.arms for member in members.get(name, [name])}
+    for name in (name for name in only if name not in (*members, *study.arms, *shown, *study.datasets)):
+        raise unknown_name("arm, table or data set in --only:", name, [*members, *shown, *study.datasets])
+    picked = [name for name in only if name in shown and name not in members]
+    datasets = [name for name in study.datasets if name in only] or list(study.datasets)
+    pairs = {pair for name in picked for pair in product(shown[name].datasets, shown[name].arms)}
+    pairs |= set(product(datasets, arms if arms or picked else study.arms))
+    grid = {data: {name: arm for name, arm in study.grid[data].items() if (data, name) in pairs} for data in datasets}
+    if not (grid := {data: kept for data, kept in grid.items() if kept}):
+        raise InputError(f"--only {', '.join(only)} leaves nothing to run.")
+
+    def narrowed(each: Shown) -> Shown | None:
+        on = tuple(data for data in each.datasets if any(arm in grid.get(data, ()) for arm in each.arms))
+        kept = tuple(arm for arm in each.arms if all(arm in grid[data] for data in on))
+        whole = kept == each.arms or isinstance(each, TableConfig)
+        return replace(each, arms=kept, datasets=on) if on and kept and whole else None
+
+    def chosen(given: dict[str, Shown]) -> dict[str, Shown]:
+        wanted = {name: each for name, each in given.items() if name in picked or arms or not picked}
+        return {name: kept for name, each in wanted.items() if (kept := narrowed(each))}
+
+    everywhere = tuple(arm for arm in study.arms if all(arm in each for each in grid.values()))
+    tables = chosen(study.tables) or {"summary": TableConfig(title=study.name, arms=everywhere, datasets=tuple(grid))}
+    sources = {name: study.datasets[name] for name in grid}
+    return replace(study, datasets=sources, grid=grid, tables=tables, figures=chosen(study.figures))

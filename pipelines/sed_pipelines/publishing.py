@@ -13,6 +13,7 @@ from sed_core import formats
 from sed_core.errors import InputError
 from sed_core.report.markup import write_csv
 from sed_core.settings import plain
+from sed_pipelines.report_job import report_job
 from sed_pipelines.study import Study
 from sed_pipelines.workflow import Workflow
 
@@ -36,7 +37,7 @@ def prepare_out(out: Path) -> None:
 
 def publish(workflow: Workflow, tracker: Tracker, mlflow: MlflowTracker | None, out: Path) -> str:
     """Fill `out`, and return the report as text."""
-    store, output = workflow.store, execute(workflow.report(), workflow.store, tracker)
+    store, output = workflow.store, execute(report_job(workflow), workflow.store, tracker)
     folder = store.fetch(output, output.files)
     prepare_out(out)
     # Tables of an earlier run would pass for this one's.

@@ -2,23 +2,28 @@
 
 import re
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 
 from sed_components.steps.download import DownloadConfig
-from sed_components.steps.report import CROSS_CHECK, DIFFERENCES
 from sed_core.errors import unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.postprocessing.config import PostprocessConfig
-from sed_core.report.config import TableConfig
+from sed_core.report.config import DIFFERENCES, RESERVED_NAMES, FigureConfig, PageConfig, TableConfig
 from sed_core.settings import Settings, require, setting
 from sed_core.training.config import Recipe
 
 MOST_TRAININGS = 10_000
-_OUTPUT_NAMES = ("report", "results", "runs", CROSS_CHECK)
+PAPERS = {path.stem: path for path in sorted((Path(__file__).parent / "studies/papers").glob("*.yaml"))}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Arm(Recipe):
     postprocess: PostprocessConfig = PostprocessConfig()
+
+    def check(self) -> None:
+        super().check()
+        threshold = self.postprocess.threshold
+        require(threshold == "search" or 0 <= threshold <= 1, "postprocess.threshold must be from 0 to 1")
 
     @property
     def is_tuned(self) -> bool:
@@ -49,34 +54,50 @@ class Study(Settings):
     name: str
     description: str = ""
     datasets: dict[str, DownloadConfig]
-    arms: dict[str, Arm]
+    # The arms that run on each data set.
+    grid: dict[str, dict[str, Arm]]
+    paper: str | None = None
     # The seeds are 0, 1, …
     seeds: int = setting(3, at_least=1)
     metrics: MetricsConfig = MetricsConfig()
     reference: bool = False
     tables: dict[str, TableConfig] = field(default_factory=dict)
+    figures: dict[str, FigureConfig] = field(default_factory=dict)
+    page: PageConfig = PageConfig()
 
     def check(self) -> None:
         require(bool(re.fullmatch(r"[^/\\]*[^/\\.][^/\\]*", self.name)), "name must be usable as a folder's name")
-        cells = len(self.datasets) * len(self.arms) * self.seeds
+        cells = sum(map(len, self.grid.values())) * self.seeds
         require(cells <= MOST_TRAININGS, f"it has {cells:,} trainings, and the limit is {MOST_TRAININGS:,}")
-        for name, table in self.tables.items():
-            is_file_name = bool(re.fullmatch(r"\w[\w+.-]{0,99}", name)) and name.lower() not in _OUTPUT_NAMES
-            require(is_file_name, f"the table name {name!r} must be letters, digits or +-._, and not {_OUTPUT_NAMES}")
-            require(not name.endswith(DIFFERENCES), f"the table name {name!r} must not end in {DIFFERENCES}")
-            for arm in table.arms:
-                if arm not in self.arms:
-                    raise unknown_name(f"arm in the table {name!r}:", arm, self.arms)
+        if self.paper and self.paper not in PAPERS:
+            raise unknown_name("paper", self.paper, PAPERS)
+        taken = set(RESERVED_NAMES)
+        for name in (*self.tables, *self.figures):
+            # Each becomes a file, on file systems that may ignore case.
+            require(
+                bool(re.fullmatch(r"\w[\w+.-]{0,99}", name)), f"the table name {name!r} must be letters, digits or +-._"
+            )
+            is_free = not taken & {name.lower(), re.sub(r"-\d+$", "", name.lower())} and not name.endswith(DIFFERENCES)
+            require(is_free, f"the table name {name!r} is taken by another file of the report")
+            taken.add(name.lower())
+
+    @property
+    def arms(self) -> dict[str, Arm]:
+        """Each arm as it is on the first data set that has it."""
+        arms: dict[str, Arm] = {}
+        for own in self.grid.values():
+            arms |= {name: arm for name, arm in own.items() if name not in arms}
+        return arms
 
     @property
     def cells(self) -> list[Cell]:
         """Seed by seed, so that an unfinished study already has every arm."""
-        return [Cell(data, arm, seed) for seed in range(self.seeds) for data in self.datasets for arm in self.arms]
+        return [Cell(data, arm, seed) for seed in range(self.seeds) for data, arms in self.grid.items() for arm in arms]
 
     def trainings(self) -> list[list[Cell]]:
         """The cells, grouped by the training that they share."""
-        recipes = {name: arm.recipe for name, arm in self.arms.items()}
+        recipes = {(data, name): arm.recipe for data, arms in self.grid.items() for name, arm in arms.items()}
         groups: dict[tuple[str, Recipe, int], list[Cell]] = {}
         for cell in self.cells:
-            groups.setdefault((cell.dataset, recipes[cell.arm], cell.seed), []).append(cell)
+            groups.setdefault((cell.dataset, recipes[cell.dataset, cell.arm], cell.seed), []).append(cell)
         return list(groups.values())

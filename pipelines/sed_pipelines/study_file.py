@@ -37,6 +37,9 @@ class StudyFile(Settings):
     seeds: int = 3
     metrics: Tree = field(default_factory=dict)
     reference: bool = False
+    paper: str | None = None
+    page: Tree = field(default_factory=dict)
+    figures: dict[str, Tree] = field(default_factory=dict)
     tables: dict[str, Tree] = field(default_factory=dict)
 
 
@@ -74,7 +77,9 @@ def load_yaml(text: str, origin: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{origin}{line} is not valid YAML: {error.problem}") from error
-    except (yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
         raise InputError(f"{origin} is not valid YAML: {error}") from error
 
 

@@ -6,20 +6,21 @@ The local runner and the Kubeflow pods both ask this class, so they run the same
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 from sed_components.job import Input, Job, Run
-from sed_components.sources import open_source
+from sed_components.sources import AudioPlace
 from sed_components.steps.download import CORPUS, DOWNLOAD, GENERATED, LISTINGS
-from sed_components.steps.evaluate import EVALUATE, RESULTS, EvaluateConfig
+from sed_components.steps.evaluate import EVALUATE, EvaluateConfig
 from sed_components.steps.extract import EXTRACT, SHARD, ExtractConfig
 from sed_components.steps.postprocess import EVENTS, POSTPROCESS, PostprocessJobConfig
-from sed_components.steps.report import REPORT, ReportConfig, ReportedCell
+from sed_components.steps.report import REPORT
 from sed_components.steps.train import SCORES, TRAIN, TrainJobConfig
 from sed_components.stores.base import Output, Store
 from sed_core.errors import InputError, JobError
 from sed_core.features.config import FeatureConfig
+from sed_core.report.config import PageConfig
 from sed_core.settings import fingerprint, flatten, plain
 from sed_pipelines.fitting import UnfitError, fit_arm
 from sed_pipelines.study import Arm, Cell, Study
@@ -41,7 +42,7 @@ def require_runnable(study: Study) -> None:
 
 def require_data(study: Study) -> None:
     for name, source in study.datasets.items():
-        if not (source.path or source.generate):
+        if not source.is_given:
             option = "PATH" if len(study.datasets) == 1 else f"{name}=PATH"
             raise InputError(f"the study {study.name} needs a corpus. Give it with --data {option}.")
 
@@ -49,7 +50,7 @@ def require_data(study: Study) -> None:
 def pin_data(study: Study, store: Store) -> Study:
     """The study with the digest of each data folder's present content."""
     pinned = {
-        name: replace(source, digest=source.path and open_source(source.path, store.scratch).digest())
+        name: replace(source, digest=files.digest() if (files := source.source(store.scratch)) else None)
         for name, source in study.datasets.items()
     }
     return replace(study, datasets=pinned)
@@ -62,6 +63,8 @@ class Workflow:
         self._outputs: dict[str, Output] = {}
         self._fitted: dict[tuple[str, str], tuple[Arm, list[str]]] = {}
         self._extracts: dict[tuple[str, FeatureConfig, str], Job] = {}
+        # Each job is asked for many times, and building one hashes all that it reads.
+        self._shards, self.train, self.row = cache(self._build_shards), cache(self._build_train), cache(self._build_row)
         self._downloads: dict[str, Job] = {}
         self._sharing = {cell: cells for cells in study.trainings() for cell in cells}
 
@@ -79,13 +82,13 @@ class Workflow:
     def fitted(self, dataset: str, arm: str) -> tuple[Arm, list[str]]:
         if (dataset, arm) not in self._fitted:
             facts = self.corpus(dataset).outcome.facts
-            self._fitted[dataset, arm] = fit_arm(self.study.arms[arm], facts, f"the arm {arm} on {dataset}")
+            self._fitted[dataset, arm] = fit_arm(self.study.grid[dataset][arm], facts, f"the arm {arm} on {dataset}")
         return self._fitted[dataset, arm]
 
     def notes(self, dataset: str) -> list[str]:
         """What a reader must know of the data, and of how each arm was fitted to it."""
         arms_by_note: dict[str, list[str]] = {}
-        for arm in self.study.arms:
+        for arm in self.study.grid[dataset]:
             for note in self.fitted(dataset, arm)[1]:
                 arms_by_note.setdefault(note, []).append(arm)
         fitted = [f"{', '.join(arms)}: {note}" for note, arms in arms_by_note.items()]
@@ -95,7 +98,7 @@ class Workflow:
     def study_run(self) -> Run:
         """More seeds join the same run; any other change starts a new one."""
         study = self.study
-        identity = fingerprint([replace(study, seeds=1), [step.version for step in STEPS]])
+        identity = fingerprint([replace(study, seeds=1, page=PageConfig()), [step.version for step in STEPS]])
         params = {"study": study.name, "datasets": ", ".join(study.datasets), "arms": ", ".join(study.arms)}
         return Run(
             study.name, identity, f"{study.name} on {', '.join(study.datasets)}", params, {"sedlab.kind": "study"}
@@ -107,13 +110,17 @@ class Workflow:
         tagged = {f"sedlab.{key}": value for key, value in {"kind": kind, **tags}.items()}
         return Run(parent.experiment, identity, name, params, tagged, parent)
 
-    def row(self, cell: Cell) -> Run:
+    def _build_row(self, cell: Cell) -> Run:
         """The one run of a cell's training, post-processing and evaluation."""
         settings = flatten(plain(self.fitted(cell.dataset, cell.arm)[0]) | {"metrics": plain(self.study.metrics)})
         params = {"arm": cell.arm, "seed": cell.seed, "dataset": cell.dataset}
         params |= {key: value for key, value in settings.items() if key != "train.threads"}
         name = cell.label if len(self.study.datasets) > 1 else f"{cell.arm}, seed {cell.seed}"
-        return self._child_run("arm", name, params, data_digest=self.corpus(cell.dataset).files[CORPUS])
+        corpus = self.corpus(cell.dataset)
+        coverage = ", ".join(
+            f"{subset} {have}/{full}" for subset, (have, full) in corpus.outcome.facts["coverage"].items()
+        )
+        return self._child_run("arm", name, params, data_digest=corpus.files[CORPUS], coverage=coverage)
 
     def download(self, dataset: str) -> Job:
         if dataset not in self._downloads:
@@ -123,12 +130,15 @@ class Workflow:
             self._downloads[dataset] = Job(DOWNLOAD, source, {}, dataset, (run,))
         return self._downloads[dataset]
 
-    def _shards(self, dataset: str, arm: str) -> dict[str, Job]:
+    def audio(self, dataset: str) -> AudioPlace:
+        stored = self.store.locate(self.corpus(dataset))
+        return AudioPlace(self.study.datasets[dataset].path or f"{stored}/{GENERATED}", stored)
+
+    def _build_shards(self, dataset: str, arm: str) -> dict[str, Job]:
         """The extractions that an arm reads, by listing."""
         corpus, fitted = self.corpus(dataset), self.fitted(dataset, arm)[0]
         batch, features = fitted.train.batch, fitted.features
         subsets = {"validation", "test", *(subset for kind in batch.sizes for subset in batch.kinds_read(kind))}
-        audio = self.study.datasets[dataset].path or f"{self.store.locate(corpus)}/{GENERATED}"
         jobs = {}
         for file in corpus.named(*(f"{LISTINGS}{subset}-" for subset in subsets)):
             listing = file.removeprefix(LISTINGS).removesuffix(".json")
@@ -136,7 +146,7 @@ class Workflow:
                 name = f"{dataset} ({features.mels} {features.mel_scale} mels, hop {features.hop})"
                 params = {"dataset": dataset, **flatten({"features": plain(features, for_key=True)})}
                 run = self._child_run("extract", f"extract {name}", params, data_digest=corpus.files[CORPUS])
-                config = ExtractConfig(features=features, listing=listing, audio_folder=audio)
+                config = ExtractConfig(features=features, listing=listing, audio=self.audio(dataset))
                 job = Job(EXTRACT, config, {"listing": Input(corpus, (file,))}, f"{name} {listing}", (run,), listing)
                 self._extracts[dataset, features, listing] = job
             jobs[listing] = self._extracts[dataset, features, listing]
@@ -145,14 +155,14 @@ class Workflow:
     def extracts(self) -> list[Job]:
         """One job a shard, for all data sets and arms."""
         every = (
-            job for data in self.study.datasets for arm in self.study.arms for job in self._shards(data, arm).values()
+            job for data, arms in self.study.grid.items() for arm in arms for job in self._shards(data, arm).values()
         )
         return list({id(job): job for job in every}.values())
 
     def _corpus_input(self, cell: Cell) -> dict[str, Input]:
         return {"corpus": Input(self.corpus(cell.dataset), (CORPUS,))}
 
-    def train(self, cell: Cell) -> Job:
+    def _build_train(self, cell: Cell) -> Job:
         """It logs to the row of every cell that shares it."""
         shards = {name: Input(self.output(job), (SHARD,)) for name, job in self._shards(cell.dataset, cell.arm).items()}
         config = TrainJobConfig(recipe=self.fitted(cell.dataset, cell.arm)[0].recipe, seed=cell.seed)
@@ -161,7 +171,7 @@ class Workflow:
 
     def postprocess(self, cell: Cell) -> Job:
         config = PostprocessJobConfig(
-            postprocess=self.study.arms[cell.arm].postprocess, collar=self.study.metrics.event
+            postprocess=self.study.grid[cell.dataset][cell.arm].postprocess, collar=self.study.metrics.event
         )
         inputs = self._corpus_input(cell) | {"train": Input.of(self.output(self.train(cell)), SCORES)}
         return Job(POSTPROCESS, config, inputs, cell.label, (self.row(cell),))
@@ -187,31 +197,10 @@ class Workflow:
         for job in (*map(self.download, study.datasets), *extracts):
             with suppress(NotReadyError):
                 yield job, self.output(job)
-        for cell, job_of in product(study.cells, (self.train, self.postprocess, self.evaluate)):
+        steps: list[Callable[[Cell], Job]] = [self.train, self.postprocess, self.evaluate]
+        for cell, job_of in product(study.cells, steps):
             if self.has(job_of, cell):
                 yield job_of(cell), self.output(job_of(cell))
 
     def missing(self) -> list[Cell]:
         return [cell for cell in self.study.cells if not self.has(self.evaluate, cell)]
-
-    def report(self) -> Job:
-        """It covers the cells that are finished, and names the others."""
-        study, missing = self.study, set(self.missing())
-        inputs, cells = {}, []
-        for number, cell in enumerate(study.cells):
-            cells.append(ReportedCell(dataset=cell.dataset, arm=cell.arm, seed=cell.seed, done=cell not in missing))
-            if cell not in missing:
-                evaluate = self.evaluate(cell)
-                inputs[f"results-{number}"] = Input(self.output(evaluate), (RESULTS,))
-                inputs[f"postprocess-{number}"] = evaluate.inputs["postprocess"]
-                inputs[f"corpus-{cell.dataset}"] = evaluate.inputs["corpus"]
-        config = ReportConfig(
-            name=study.name,
-            description=study.description,
-            tables=tuple(study.tables.items()),
-            metrics=study.metrics,
-            cells=tuple(cells),
-            notes=tuple(note for data in study.datasets if f"corpus-{data}" in inputs for note in self.notes(data)),
-            tuned=tuple(name for name, arm in study.arms.items() if arm.is_tuned),
-        )
-        return Job(REPORT, config, inputs, study.name, (self.study_run,))

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +37,33 @@ class Clip:
         return self.supervision if self.split == "train" else self.split
 
 
+class Missing(NamedTuple):
+    subset: str
+    clip: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class Corpus:
-    """`notes` say what was repaired, missing or left out. They go into every report on this corpus."""
+    """`notes` say what was repaired, missing or left out. They go into every report on this corpus.
+
+    Saved, it is the data lock. A benchmark has its name, the `official` size of each subset, and how it deviates.
+    """
 
     classes: tuple[str, ...]
     clips: tuple[Clip, ...]
     notes: tuple[str, ...] = ()
+    missing: tuple[Missing, ...] = ()
+    benchmark: str | None = None
+    official: dict[str, int] = field(default_factory=dict)
+    deviations: tuple[str, ...] = ()
 
-    @property
+    def coverage(self, subset: str) -> tuple[int, int]:
+        """Clips that are present, and clips that there should be."""
+        present = self.sizes.get(subset, 0)
+        return present, max(self.official.get(subset, 0), present + sum(each.subset == subset for each in self.missing))
+
+    @cached_property
     def sizes(self) -> dict[str, int]:
         return dict(Counter(clip.subset for clip in self.clips))
 
@@ -77,7 +96,9 @@ class Corpus:
         return replace(self, clips=kept, notes=(*self.notes, note)) if leaked else self
 
     def save(self, path: Path) -> None:
-        formats.write_json(path, "corpus", asdict(self))
+        content = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        records = {"clips": list(map(vars, self.clips)), "missing": [each._asdict() for each in self.missing]}
+        formats.write_json(path, "corpus", content | records)
 
     @classmethod
     def load(cls, path: Path) -> "Corpus":
@@ -86,4 +107,6 @@ class Corpus:
             Clip(**clip | {"tags": tuple(clip["tags"]), "events": tuple(map(tuple, clip["events"]))})
             for clip in content["clips"]
         )
-        return cls(tuple(content["classes"]), tuple(clips), tuple(content["notes"]))
+        content |= {name: tuple(content[name]) for name in ("classes", "notes", "deviations")}
+        content["clips"], content["missing"] = tuple(clips), tuple(Missing(**each) for each in content["missing"])
+        return cls(**content)

@@ -1,5 +1,6 @@
 """Label tables: events, tags, or only a list of clips."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,7 +89,9 @@ def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
     """Sorted. Words that differ only by case or spaces are refused; single letters, as for syllables, may."""
     classes, seen = tuple(sorted(set(names))), dict[str, str]()
     for name in classes:
-        if (other := seen.setdefault("".join(name.split()).casefold(), name)) != name and len(name) > 1:
+        if (
+            other := seen.setdefault("".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip("."), name)
+        ) != name and len(name) > 1:
             raise InputError(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
     return classes
 

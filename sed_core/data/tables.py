@@ -144,6 +144,12 @@ def read_table(path: Path) -> Table:
     return Table(path, delimiter, headings, _positions(path, headings), header + 1, lines[header + 1 :])
 
 
+def read_headless(path: Path, headings: list[str]) -> Table:
+    """A benchmark's tab-separated file that has no header."""
+    lines = list(io.StringIO(read_text(path), newline=None))
+    return Table(path, "\t", headings, {name: i for i, name in enumerate(headings)}, 0, lines)
+
+
 def tables_in(folder: Path) -> list[Path]:
     paths = [
         path for path in sorted(folder.iterdir()) if path.suffix.lower() in (".tsv", ".csv") and path.name[0] != "."

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,7 @@ Floats = NDArray[np.float64]
 
 RESAMPLES = 1000
 MOST_SEEDS = 1000
+FEWEST_CLIPS = 10
 _UPPER = 0.975  # of a 95% interval
 _NORMAL = float(ndtri(_UPPER))
 
@@ -48,6 +49,8 @@ class Replicates(NamedTuple):
 
     values: Floats
     classes: tuple[str, ...]
+    # Those with references in so few clips that resampling them shows no spread to speak of.
+    rare: frozenset[str] = frozenset()
 
     def column(self, name: str) -> Floats:
         return self.values[:, self.classes.index(name) + 1 if name else 0]
@@ -77,6 +80,8 @@ def resample(
             rows.append(np.append(overall, () if by_class is None else by_class))
         return rows
 
+    classes, holding = evaluation.reference.classes, (evaluation.reference.events.counts[chosen] > 0).sum(axis=0)
+    rare = frozenset(name for name, count in zip(classes, holding, strict=True) if 0 < count < FEWEST_CLIPS)
     draws, replicates = _draws(len(chosen), resamples), {}
     with ThreadPoolExecutor(threads := min(usable_cores(), 4)) as pool:
         for metric in metrics:
@@ -84,7 +89,7 @@ def resample(
             first = figures(metric, draws[:1])
             rest = pool.map(partial(figures, metric), np.array_split(draws[1:], threads))
             values = np.array([*first, *(row for rows in rest for row in rows)])
-            replicates[metric] = Replicates(values, evaluation.reference.classes if values.shape[1] > 1 else ())
+            replicates[metric] = Replicates(values, classes, rare) if values.shape[1] > 1 else Replicates(values, ())
     return replicates
 
 
@@ -96,6 +101,8 @@ def differences(a: Sequence[Replicates], b: Sequence[Replicates], paired: bool) 
             first, second = (np.array([each.column(name) for each in side]) for side in (a, b))
             if not np.isnan(first[0, 0]):
                 found[name] = difference(first, second, paired=paired)
+            if name in a[0].rare:
+                found[name] = replace(found[name], verdict="inconclusive", more_seeds=None, needs="clips")
     return found
 
 

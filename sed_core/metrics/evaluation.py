@@ -63,9 +63,9 @@ class Evaluation:
         f1 = getattr(self, metric.partition("_")[0]).f1(weights)
         return Value(f1.micro, None) if metric.endswith("_micro") else Value(f1.macro, f1.by_class)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, weights: Ints | None = None) -> dict[str, Any]:
         """Each metric under its name, and `by_class[metric][class]` for the classes that have references."""
-        values = {metric: self.value(metric) for metric in self.metrics}
+        values = {metric: self.value(metric, weights) for metric in self.metrics}
         by_class = {
             metric: {name: float(x) for name, x in zip(self.reference.classes, each, strict=True) if not np.isnan(x)}
             for metric, (_, each) in values.items()

@@ -48,16 +48,16 @@ def _spans(events: Events) -> Spans:
 
 
 @compiled
-def _match(truth: Spans, found: Spans, collar: int, offset_rate: float) -> Ints:
-    """The size of a maximum matching in each cell.
+def _match(truth: Spans, found: Spans, collar: int, offset_rate: float) -> NDArray[np.bool_]:
+    """The references in a maximum matching.
 
     Onsets and offsets both rise, so a reference fits an unbroken run of detections. Giving each detection
     to the free reference whose run ends first is then optimal (Glover, 1967).
     """
     bounds, onset, offset = truth
     found_bounds, found_onset, found_offset = found
-    hits, taken = np.zeros(len(bounds) - 1, np.int64), np.zeros(len(onset), np.bool_)
-    for cell in range(len(hits)):
+    taken = np.zeros(len(onset), np.bool_)
+    for cell in range(len(bounds) - 1):
         earliest, end = bounds[cell], found_bounds[cell + 1]
         for detection in range(found_bounds[cell], end):
             while earliest < bounds[cell + 1] and onset[earliest] < found_onset[detection] - collar:
@@ -78,13 +78,16 @@ def _match(truth: Spans, found: Spans, collar: int, offset_rate: float) -> Ints:
                     chosen, chosen_stop = event, stop
             if chosen >= 0:
                 taken[chosen] = True
-                hits[cell] += 1
-    return hits
+    return taken
+
+
+def matched_references(detections: Events, truth: Events, config: CollarConfig) -> NDArray[np.bool_]:
+    return _match(_spans(truth), _spans(detections), int(microseconds(config.collar)), float(config.offset_rate))
 
 
 def event_counts(detections: Events, truth: Events, config: CollarConfig) -> Counts:
-    hits = _match(_spans(truth), _spans(detections), int(microseconds(config.collar)), float(config.offset_rate))
-    hits = hits.reshape(truth.counts.shape)
+    matched = np.concatenate([[0], np.cumsum(matched_references(detections, truth, config))])
+    hits = np.diff(matched[truth.bounds]).reshape(truth.counts.shape)
     return Counts(hits, detections.counts - hits, truth.counts)
 
 

@@ -56,12 +56,18 @@ class Aligner:
         if (missing := sorted(self.truth.events.keys() - set(ids))) and not partial:
             problem = f"has no scores for {len(missing)} clips of {self.truth.origin}: {some_of(missing)}"
             raise InputError(f"{origin} {problem}. Add them, or cut the truth to the clips that were scored.")
+        if missing:
+            self.notes.append(f"{origin} has no scores for {len(missing)} clips of the truth, which are left out")
         ends = given.edges[given.starts[1:] + np.arange(len(ids))]
         if self.durations is None:
             self.notes.append("no durations were given, so each clip lasts until its last frame ends")
         reference = self._reference(ids, given.classes, self.durations or dict(zip(ids, ends.tolist(), strict=True)))
-        if (astray := abs(ends - reference.durations) > 0.1 * reference.durations + 500_000).mean() > 0.5:
-            self.notes.append(f"the scores of {astray.sum()} clips end far from their duration; check the frame length")
+        # Scores may go on past a short clip, as those of padded audio do, but not those of most clips.
+        margin = 0.1 * reference.durations + 500_000
+        if short := [ids[clip] for clip in np.flatnonzero(ends < reference.durations - margin)]:
+            self.notes.append(f"the scores of {len(short)} clips end well before their duration: {some_of(short)}")
+        if np.mean(ends > reference.durations + margin) > 0.5:
+            self.notes.append("most clips' scores go on well past their duration; check the frame length")
         values = given.values
         if given.classes != reference.classes:
             values = np.full((len(reference.classes), values.shape[1]), -np.inf, values.dtype)
@@ -79,6 +85,14 @@ class Aligner:
             self._refuse_strangers(table.events, table.origin)
         if self.durations is None and (len(tables) > 1 or self.config.segment.cut_to_duration):
             raise InputError("the clips' durations are needed. Give --durations: a table of filename and duration.")
+        named = [table for table in tables if table.threshold is not None]
+        for table in (table for table in tables if len(tables) > 1):
+            if (named and table.threshold is None) or Path(table.origin).resolve() == Path(self.truth.origin).resolve():
+                raise InputError(
+                    f"{table.origin} does not look like detections at a threshold. Move it out of the folder."
+                )
+        if len(tables) == 1 and threshold not in (0.5, tables[0].threshold):
+            raise InputError("a threshold needs frame scores or several tables. All rows of one table count.")
         clips, classes = sorted(self.truth.events), set().union(*(table.classes for table in tables))
         reference = self._reference(clips, classes, self.durations or dict.fromkeys(clips, 0))
         points = [self._events(table, reference.clips, reference.classes) for table in tables]
@@ -124,6 +138,10 @@ class Aligner:
         lengths = np.array([durations[clip] for clip in clips], np.int64)
         if self.durations and (late := np.count_nonzero(events.offset > lengths[events.clip])):
             self.notes.append(f"{truth.origin}: {late} events end after their clip, and are kept whole")
+        if self.durations and (unused := len(self.durations.keys() - self.truth.events.keys())):
+            self.notes.append(f"the durations list {unused} clips that the truth does not; their time does not count")
+        if lengths.min() > 100 * events.offset.max():
+            raise InputError(f"every duration is over 100 times the last offset in {truth.origin}. Give seconds.")
         return Reference(tuple(clips), classes, lengths, events)
 
     def _events(self, given: EventList, clips: Sequence[str], classes: Sequence[str]) -> Events:

@@ -9,12 +9,11 @@ from sed_core.data.events import Reference
 from sed_core.data.labels import LabelledSpan
 from sed_core.data.names import clip_id
 from sed_core.errors import InputError, some_of
-from sed_core.metrics.comparison import RESAMPLES, Difference, Replicates, differences, resample
+from sed_core.metrics.comparison import FEWEST_CLIPS, RESAMPLES, Difference, Replicates, differences, resample
 from sed_core.metrics.config import require_metrics
 from sed_core.metrics.evaluation import Evaluation
 
 ONE_SEED = "With one seed the interval covers the choice of clips only: training variance is not covered."
-FEWEST_CLIPS = 10
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,11 @@ def from_replicates(
         found = differences(first, second, paired)
         overall[metric] = found.pop("")
         by_class |= {metric: found} if found else {}
-    return Comparison(overall, by_class, clips, (len(a), len(b)), [ONE_SEED] if 1 in (len(a), len(b)) else [])
+    notes = [ONE_SEED] if 1 in (len(a), len(b)) else []
+    if rare := sorted(set().union(*(each.rare for each in next(iter(a.values())).values()))):
+        few = f"Fewer than {FEWEST_CLIPS} clips hold {some_of(rare, 10)}"
+        notes.append(f"{few}: such a class gets no verdict, and intervals of class means may be too narrow.")
+    return Comparison(overall, by_class, clips, (len(a), len(b)), notes)
 
 
 def compare_systems(

@@ -23,8 +23,8 @@ def by_key(by_distance: Tensor) -> Tensor:
     a key after the query reads on into a zero and then the next query's row, as in ConformerSED.
     """
     queries, distances = by_distance.shape[-2:]
-    flat = functional.pad(by_distance, (1, 0)).flatten(-2)[..., queries:]
-    return flat.unflatten(-1, (queries, distances))[..., :queries]
+    flat: Tensor = functional.pad(by_distance, (1, 0)).flatten(-2)[..., queries:]
+    return torch.unflatten(flat, -1, (queries, distances))[..., :queries]
 
 
 class Attention(nn.Module):

@@ -46,6 +46,9 @@ class ConformerTrunk(Network):
             x = block(x, groups)
         return x
 
+    def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+        return self.encode(frames, groups)[:, :, 1:]
+
     def parts_to_compile(self) -> list[nn.Module]:
         return [part for part in self.modules() if isinstance(part, Block)]
 

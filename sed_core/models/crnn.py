@@ -34,6 +34,9 @@ class Crnn(Network):
             attention = self.attention_head(states).softmax(-1).clamp(1e-7, 1)
             return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))
 
+    def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+        return self._recur(frames).unsqueeze(0)
+
     def parts_to_compile(self) -> list[nn.Module]:
         return [part for part in self.modules() if isinstance(part, DynamicConv)]
 

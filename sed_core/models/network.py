@@ -30,6 +30,10 @@ class Network(nn.Module):
         """From the CNN's output, (clip, frame, channel)."""
         raise NotImplementedError
 
+    def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+        """What the classifier reads, (branch, clip, frame, unit): one branch for all classes, or one for each."""
+        raise NotImplementedError
+
     def parts_to_compile(self) -> list[nn.Module]:
         """The parts that `torch.compile` speeds up on a GPU."""
         raise NotImplementedError

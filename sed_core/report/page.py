@@ -1,7 +1,8 @@
 """The whole report: as one self-contained page, as Markdown, and as text for a terminal."""
 
+import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
@@ -11,24 +12,50 @@ from sed_core.report.tables import Grid
 
 
 @dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes
+    mp3: bytes = b""
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A table that the page shows on a click."""
+
+    grid: Grid
+
+
+@dataclass(frozen=True)
 class Report:
-    """`missing` is a sentence on the cells that have no result, or empty."""
+    """`summary` is what the terminal and the Markdown show. `sections` are the page's, by heading."""
 
     name: str
     description: str
-    missing: str
-    grids: Sequence[Grid]
-    notes: Sequence[str]
+    warnings: Sequence[str]
+    summary: Sequence[Grid]
+    sections: dict[str, list[Grid | Folded | Picture]] = field(default_factory=dict)
+    # By heading, such as the deviations.
+    lists: dict[str, Sequence[str]] = field(default_factory=dict)
 
     def as_html(self) -> str:
         template = Path(__file__).with_name("report.html.j2").read_text(encoding="utf-8")
-        return str(jinja2.Template(template, autoescape=True, trim_blocks=True).render(vars(self)))
+        page = jinja2.Template(template, autoescape=True, trim_blocks=True)
+        return str(page.render(vars(self), base64=lambda data: base64.b64encode(data).decode()))
 
     def as_markdown(self) -> str:
-        opening = (escape_markdown(text) + "\n" for text in (self.description, self.missing) if text)
-        notes = "".join(f"- {escape_markdown(note)}\n" for note in self.notes)
-        return "\n".join([*opening, *map(as_markdown, self.grids), notes]).rstrip() + "\n"
+        blocks = [escape_markdown(text) + "\n" for text in (self.description, *self.warnings) if text]
+        blocks += map(as_markdown, self.summary)
+        for heading, items in self.lists.items():
+            blocks += (
+                [f"### {heading}\n\n" + "".join(f"- {escape_markdown(item)}\n" for item in items)] if items else []
+            )
+        return "\n".join(blocks)
 
     def as_text(self) -> str:
-        closing = [*(f"Note: {note}" for note in self.notes), self.missing, self.description]
-        return "\n".join([*map(as_text, self.grids), *filter(None, closing)]) + "\n"
+        blocks = list(map(as_text, self.summary))
+        blocks += [
+            "".join([f"{heading}\n", *(f"- {item}\n" for item in items)])
+            for heading, items in self.lists.items()
+            if items
+        ]
+        return "\n".join([*blocks, *filter(None, [self.description, *self.warnings])]) + "\n"

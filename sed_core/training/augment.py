@@ -59,7 +59,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
         features: Tensor = normaliser((filtered.log() * _DB_PER_NEPER).clamp_min(SILENCE_DB), lengths, remember)
         return mix(features, batch) if mixup and mixup.stage == "normalised" else features
 
-    student = view("student_gain", remember=not teacher_view or recipe.train.loss.consistency is not None)
+    student = view("student_gain", remember=not teacher_view or recipe.train.loss.reads_teacher)
     teacher = view("teacher_gain", remember=False) if teacher_view and "teacher_gain" in batch else student
     return Examples(student, teacher, _labels(batch, recipe))
 

@@ -113,6 +113,14 @@ class FpslConfig(Settings):
     weight: float = setting(0.3, at_least=0)
     # Only classes in the weak label open the mask. Eq. 5 has no such condition.
     gate_mask: bool = False
+    # Eq. 5 taken literally: one confident class opens every class's window.
+    any_class_opens: bool = False
+    # The paper's mask is the same for all classes.
+    mask: Literal["shared", "class"] = "shared"
+    mean_over: Literal["all", "open"] = "all"
+    source: Literal["student", "teacher"] = "student"
+    # After mixup, a class that is present at all gets the target 1, not its share.
+    hard_tags: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,6 +134,10 @@ class LossConfig(Settings):
     supervised: SupervisedConfig = SupervisedConfig()
     fpsl: FpslConfig | None = None
     consistency: ConsistencyConfig | None = None
+
+    @property
+    def reads_teacher(self) -> bool:
+        return bool(self.consistency or (self.fpsl and self.fpsl.source == "teacher"))
 
 
 @dataclass(frozen=True, kw_only=True)

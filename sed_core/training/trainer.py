@@ -76,7 +76,7 @@ class Trainer:
     def step(self, update: int, teacher_is_scored_soon: bool = False) -> Tensor:
         """Make update 1, 2, … and return its loss terms, without waiting for the device.
 
-        Without a consistency loss, the teacher's forward pass only moves its batch norm statistics. They
+        Where no loss reads it, the teacher's forward pass only moves its batch norm statistics. They
         forget quickly, so the pass is needed only in the `teacher_memory` steps before the teacher is scored.
         """
         config = self.recipe.train
@@ -86,7 +86,7 @@ class Trainer:
         pull = 1 - schedule.teacher_decay(config.teacher, update)
         draws["schedule"] = np.array([update / self.steps, rate, pull], np.float32)
         inputs |= {name: to_device(values, self.device) for name, values in draws.items()}
-        if teacher_is_scored_soon and config.loss.consistency is None:
+        if teacher_is_scored_soon and not config.loss.reads_teacher:
             with torch.compiler.set_stance("force_eager"):
                 self._forward(self.teacher, augment(inputs, self.recipe, self.normaliser, teacher_view=True).teacher)
         return self._update(inputs)
@@ -97,7 +97,7 @@ class Trainer:
         return prediction
 
     def _both_passes(self, examples: Examples) -> tuple[Prediction, Prediction | None]:
-        if self.recipe.train.loss.consistency is None:
+        if not self.recipe.train.loss.reads_teacher:
             return self._forward(self.student, examples.student), None
         # On a GPU the teacher runs beside the student, since neither's many small kernels fill it.
         accelerator = torch.get_device_module(self.device)
@@ -111,7 +111,7 @@ class Trainer:
     def _eager_update(self, inputs: Tensors) -> Tensor:
         config = self.recipe.train
         progress, rate, pull = inputs["schedule"]
-        examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.consistency is not None)
+        examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.reads_teacher)
         forward = Forward(config.batch, *self._both_passes(examples), examples.labels, progress)
         terms = torch.stack(list(loss_terms(config.loss, forward).values()))
         self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters))

@@ -8,12 +8,14 @@ import soundfile
 from sed_components.sources import folder, open_source
 from sed_core.data.config import MixConfig
 from sed_core.data.corpus import Corpus
+from sed_core.data.desed_layout import load_desed_layout
 from sed_core.data.mixer import Bank, soundscape
 from sed_core.errors import InputError
 
 
 def load(root):
-    return open_source(str(root), root.parent / "scratch").load()
+    with open_source(str(root), root.parent / "scratch").files() as files:
+        return load_desed_layout(files)
 
 
 def append(path, text):

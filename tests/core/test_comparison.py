@@ -60,6 +60,14 @@ def test_verdicts_overall_and_by_class_and_one_seed_is_said():
     assert "training variance" not in str(compare([weak, system(range(12))], [strong] * 3).notes)
 
 
+def test_one_event_decides_nothing():
+    truth = {f"c{clip}": [DOG] for clip in range(20)} | {"rare": [(1, 2, "Owl")]}
+    comparison = compare(score(truth, detections=truth | {"rare": []}), score(truth, detections=truth))
+    owl = comparison.by_class["event_f1_macro"]["Owl"]
+    assert (owl.difference, owl.verdict, owl.needs) == (1, "inconclusive", "clips")
+    assert any("Fewer than 10 clips hold Owl" in note for note in comparison.notes)
+
+
 def test_systems_on_different_clips_are_compared_on_the_shared_ones():
     apart = compare(system(range(25), range(40)), system(range(15, 60), range(10, 60)))
     alike = compare(system(range(10, 25), range(10, 40)), system(range(15, 40), range(10, 40)))

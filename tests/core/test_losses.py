@@ -10,7 +10,7 @@ from sed_core.training import schedule
 from sed_core.training.config import BatchConfig, FpslConfig, TeacherConfig
 from sed_core.training.losses import loss_terms
 from sed_core.training.losses.forward import Forward, cross_entropy
-from sed_core.training.losses.fpsl import pseudo_labels
+from sed_core.training.losses.fpsl import fpsl_loss, pseudo_labels
 
 
 def equations_1_to_5(output, weak, config):
@@ -84,3 +84,23 @@ def test_schedules():
     dropping = [schedule.learning_rate(radam, update, 30_000) for update in (1, 10_000, 10_001, 20_001, 30_000)]
     assert dropping == pytest.approx([1e-3, 1e-3, 1e-4, 1e-5, 1e-5])
     assert [schedule.teacher_decay(TeacherConfig(), update) for update in (1, 3, 5_000)] == [0.5, 0.75, 0.999]
+
+
+def test_each_other_reading_of_fpsl():
+    """Class 0 is tagged at a half and peaks in frame 0; class 1 is not tagged, and peaks weakly in frame 2."""
+    frame, tags = torch.tensor([[[0.9, 0.1], [0.1, 0.1], [0.1, 0.4]]]), torch.tensor([[0.5, 0.0]])
+
+    def read(**switch):
+        labels, mask = pseudo_labels(frame, tags, FpslConfig(window=0, **switch))
+        return labels[0, 0, 0].item(), mask[0].int().tolist()
+
+    def loss(teacher=None, **switch):
+        forward = Forward(BatchConfig(weak=1), Prediction(frame, tags), teacher, {"weak": tags}, torch.ones(()))
+        return fpsl_loss(FpslConfig(window=0, **switch), forward).item()
+
+    assert read() == (0.5, [[1], [0], [0]])
+    assert read(hard_tags=True)[0] == 1
+    assert read(any_class_opens=True)[1] == [[1], [0], [1]]
+    assert read(mask="class")[1] == [[1, 0], [0, 0], [0, 0]]
+    assert loss(mean_over="open") == pytest.approx(3 * loss())
+    assert loss(Prediction(frame / 2, tags), source="teacher") == 0 < loss()

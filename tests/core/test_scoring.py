@@ -133,6 +133,9 @@ def test_values_exactly_on_a_limit_pass_and_a_score_on_the_threshold_is_off():
         ({"durations": {"a": 0}}, "the duration of a is 0"),
         ({"settings": {"psds1.dtc": 0}}, "dtc must be above 0"),
         ({"settings": {"event.colar": 1}}, "Did you mean 'collar'"),
+        ({"durations": {"a": 4000}}, "Give seconds"),
+        ({"truth": {"a": [("Dog", 1, 2)]}}, "a has the time Dog"),
+        ({"scores": None, "detections": {}, "threshold": 0.9}, "a threshold needs frame scores"),
         ({"median": 2}, "median must be odd"),
         ({"detections": {}}, "either scores or detections"),
     ],
@@ -140,6 +143,22 @@ def test_values_exactly_on_a_limit_pass_and_a_score_on_the_threshold_is_off():
 def test_bad_input_is_refused_with_its_cause(arguments, message):
     with pytest.raises(InputError, match=message):
         score(**{"truth": {"a": [DOG]}, "scores": frames_of({"a": [DOG]})} | arguments)
+
+
+def test_scores_that_stop_early_and_durations_that_do_not_count_are_said():
+    truth = {"a": [DOG], "b": [], "c": []}
+    scored = score(truth, {"a": 4, "b": 9, "c": 4, "d": 4}, scores=frames_of(truth))
+    assert says(scored, "1 clips end well before their duration: b")
+    assert says(scored, "1 clips that the truth does not")
+    assert says(score(truth, scores=frames_of({"a": []}), partial=True), "no scores for 2 clips")
+
+
+@pytest.mark.parametrize("other", ["th_0.5.tsv", "low.tsv"])
+def test_the_truth_is_never_taken_for_an_operating_point(tmp_path, other):
+    for name in ("truth.tsv", other):
+        (tmp_path / name).write_text("filename,onset,offset,label\na,1,2,Dog\n")
+    with pytest.raises(InputError, match=r"truth\.tsv does not look like detections"):
+        score(tmp_path / "truth.tsv", {"a": 4}, detections=tmp_path)
 
 
 def test_setting_one_parameter_of_psds2_keeps_the_others():

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from support.browser import page_of
 from support.servers import answers, free_ports, running
 from support.shared import ROOT

@@ -163,3 +163,9 @@ def test_credentials_come_only_from_the_secret(name):
         for pair in secret["keyToEnv"]
     ]
     assert required == ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]
+
+
+@pytest.mark.parametrize("name", CONTAINERS)
+def test_every_pod_fits_under_a_quota(name):
+    wanted = {f"resource{kind}{bound}" for kind in ("Cpu", "Memory") for bound in ("Request", "Limit")}
+    assert wanted <= CONTAINERS[name]["resources"].keys()

@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from support.shared import ROOT
 
 from sed_pipelines.planner import Request, plan_study
+from support.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

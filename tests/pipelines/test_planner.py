@@ -4,7 +4,6 @@ from sed_core.errors import InputError
 from sed_core.settings import fingerprint
 from sed_pipelines.fitting import fit_arm
 from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.study_file import BUILT_IN
 
 SWEEPS = """
 datasets: {one: , two: {path: corpora/two}}
@@ -28,7 +27,7 @@ def plan(tmp_path):
     return planned
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", ["demo", "quick", "published"])
 def test_built_in_studies_plan_without_data_and_compare_like_with_like(name):
     arms = plan_study(Request(name)).arms
     assert list(arms["crnn"].train.batch.sizes) == ["weak"]
@@ -74,6 +73,18 @@ def test_set_reaches_every_arm_but_switches_no_section_on():
     assert (study.arms["esa-net"].model.branch_ff, study.metrics.event.collar) == (64, 0.02)
 
 
+def test_a_mapping_in_set_switches_no_section_on_either_and_a_swept_arm_can_be_named(plan):
+    overrides = [
+        "train.loss.fpsl={threshold: 0.5, weight: 1}",
+        "window[window=2]:train.steps=5",
+        "base:train.augment.noise={}",
+    ]
+    arms = plan(overrides=overrides).arms
+    assert (arms["base"].train.loss.fpsl, arms["fpsl"].train.loss.fpsl.threshold) == (None, 0.5)
+    assert [name for name, arm in arms.items() if arm.train.steps == 5] == ["window[window=2]"]
+    assert [name for name, arm in arms.items() if arm.train.augment.noise] == ["base"]
+
+
 def test_spelling_of_numbers_and_threads_do_not_change_a_key():
     def key(*overrides):
         return fingerprint(plan_study(Request("published", overrides=overrides)).arms["crnn"].recipe)
@@ -109,6 +120,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9
         (SWEEPS + "  ../x: {}", {}, "table name"),
         (SWEEPS + "  x: {arms: [bas]}", {}, "Did you mean 'base'"),
         (SWEEPS + "  x: {metrics: [psds]}", {}, "unknown metric 'psds'"),
+        (SWEEPS, {"overrides": ["train.augment.noise={}"]}, "on in every arm"),
+        (SWEEPS, {"overrides": ["base:model.kind=fdy-crnn"]}, "each kind has its own sizes"),
+        (SWEEPS, {"overrides": ["postprocess.threshold=50"]}, "from 0 to 1"),
+        (SWEEPS + "  results: {}", {}, "taken by another file"),
+        ("description: 2024-13-45", {}, "not valid YAML"),
         (SWEEPS, {"seeds": 0}, "seeds must be at least 1"),
         (SWEEPS, {"seeds": 10**9}, "the limit is 10,000"),
         (SWEEPS, {"only": ["windws"]}, "Did you mean 'windows'"),

@@ -87,6 +87,7 @@ def test_up_builds_and_runs_the_demo_and_nothing_is_lost_by_down(engine, compose
 
 
 def test_study_data_and_output_come_from_variables(compose, first_up, corpus, tmp_path):
+    os.chown(corpus, OWNER, OWNER)
     variables = {"SEDLAB_STUDY": "tiny.yaml", "SEDLAB_DATA": str(corpus), "SEDLAB_OUT": str(tmp_path / "my out")}
     compose("up", "--exit-code-from", "runner", **variables, SEDLAB_OPTIONS="--only crnn")
     assert [(row["dataset"], row["arm"]) for row in records(tmp_path / "my out/runs.csv")] == [("data", "crnn")]

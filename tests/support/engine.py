@@ -80,10 +80,12 @@ def make_stand_in_images(engine, folder):
     engine.run("docker", "import", tar, "local/debian")
     for context in ("base", "services"):
         (folder / context).mkdir()
-    wanted = ["-c", ROOT / "constraints.txt", f"{ROOT}[reference,server]", "hatchling"]
+    wanted = ["-c", ROOT / "constraints.txt", f"{ROOT}[reference,server,youtube]", "hatchling"]
     engine.run(sys.executable, "-m", "pip", "wheel", "-q", "--wheel-dir", folder / "base/wheels", *wanted)
     next((folder / "base/wheels").glob("sedlab-*")).unlink()
-    offline = "FROM local/debian\nCOPY wheels /wheels\nENV PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels\n"
+    # Nothing in these tests calls ffmpeg, which would add minutes to the base.
+    offline = "FROM local/debian\nRUN ln -s /bin/false /usr/bin/ffmpeg\n"
+    offline += "COPY wheels /wheels\nENV PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels\n"
     (folder / "base/Dockerfile").write_text(offline)
     shutil.copy(program("weed"), folder / "services")
     (folder / "services/start").write_text(POSTGRES)

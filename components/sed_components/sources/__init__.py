@@ -1,15 +1,39 @@
-"""Where a corpus's files lie. They enter keys by their hashes and are never copied into the store."""
+"""Where a corpus's files lie. A user's enter keys by their hashes and are never copied into the store."""
 
+import hashlib
+from dataclasses import dataclass
 from pathlib import Path
 
 from sed_components.redaction import is_s3
 from sed_components.sources.base import DataSource
 from sed_components.sources.folder import FolderSource
+from sed_core.errors import InputError
+
+# Audio that the download step fetched lies under this prefix in its output.
+DOWNLOADED = "downloaded/"
 
 
-def open_source(location: str, scratch: Path) -> DataSource:
+def open_source(location: str, scratch: Path, any_layout: bool = False) -> DataSource:
+    """With `any_layout`, all its audio and tables count, not only those in DESED's folders."""
     if not is_s3(location):
-        return FolderSource(location, scratch)
+        return FolderSource(location, scratch, any_layout)
     from sed_components.sources.s3 import S3Source
 
-    return S3Source(location, scratch)
+    return S3Source(location, scratch, any_layout)
+
+
+@dataclass(frozen=True)
+class AudioPlace:
+    """The corpus's own folder, and the download step's output."""
+
+    folder: str
+    stored: str
+
+    def locate(self, path: str) -> str:
+        return self.stored if path.startswith(DOWNLOADED) else self.folder
+
+    def read(self, path: str, sha256: str, scratch: Path) -> bytes:
+        data = open_source(self.locate(path), scratch).read(path)
+        if data is None or hashlib.sha256(data).hexdigest() != sha256:
+            raise InputError(f"{self.locate(path)}/{path} has changed or gone since its corpus was listed. Run again.")
+        return data

@@ -3,32 +3,33 @@
 import json
 import uuid
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from sed_core.data.corpus import Corpus
+from sed_core.data.assembly import Files
 from sed_core.data.names import is_audio
 from sed_core.settings import fingerprint
 
 
 def is_corpus_file(path: str) -> bool:
     """Audio and tables, but not hidden files such as the `._a.wav` that macOS adds."""
-    top, *rest = path.split("/")
-    wanted = is_audio(path) if top == "audio" else top == "metadata" and path.endswith((".tsv", ".csv"))
-    return wanted and not any(part.startswith(".") for part in rest)
+    wanted = is_audio(path) or path.endswith((".tsv", ".csv", ".txt"))
+    return wanted and not any(part.startswith(".") for part in path.split("/"))
 
 
 class DataSource(ABC):
-    def __init__(self, location: str, scratch: Path) -> None:
+    def __init__(self, location: str, scratch: Path, any_layout: bool) -> None:
         self.location, self.scratch = location, scratch
-        self._memory = scratch / "hashes" / f"{fingerprint(location)}.json"
+        self._tops = ("",) if any_layout else ("audio/", "metadata/")
+        self._memory = scratch / "hashes" / f"{fingerprint([location, any_layout])}.json"
 
     @abstractmethod
     def digest(self) -> str:
         """Changes whenever a corpus file does. It is quick once the files have been seen."""
 
     @abstractmethod
-    def load(self) -> Corpus: ...
+    def files(self) -> AbstractContextManager[Files]: ...
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:

@@ -2,12 +2,14 @@
 
 import os
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from sed_components.sources.base import DataSource, is_corpus_file
 from sed_components.stores.base import sha256_of
-from sed_core.data.corpus import Corpus
+from sed_core.data.assembly import Files
 from sed_core.errors import InputError
 from sed_core.machine import usable_cores
 from sed_core.settings import fingerprint
@@ -20,19 +22,16 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def load_folder(root: Path, hashes: dict[str, str]) -> Corpus:
-    from sed_core.data.audio import audio_duration
-    from sed_core.data.desed_layout import load_desed_layout
-
-    return load_desed_layout(root, hashes, lambda path: audio_duration(root / path, root / path))
-
-
 class FolderSource(DataSource):
     def digest(self) -> str:
         return fingerprint(self.hashes())
 
-    def load(self) -> Corpus:
-        return load_folder(Path(self.location), self.hashes())
+    @contextmanager
+    def files(self) -> Iterator[Files]:
+        from sed_core.data.audio import audio_duration
+
+        root = Path(self.location)
+        yield Files(root, self.hashes(), lambda path: audio_duration(root / path, root / path))
 
     def read(self, path: str) -> bytes | None:
         file = Path(self.location, path)
@@ -56,13 +55,12 @@ class FolderSource(DataSource):
             self._remember({path: [*stamps[path], hashes[path]] for path in settled})
         return hashes
 
-    @staticmethod
-    def _stamps(root: Path) -> dict[str, list[int]]:
+    def _stamps(self, root: Path) -> dict[str, list[int]]:
         stamps = {}
-        for top in (top for top in (root / "audio", root / "metadata") if top.is_dir()):
+        for top in (root / top for top in self._tops if (root / top).is_dir()):
             for folder, _, names in os.walk(top, onerror=_raise, followlinks=True):
-                relative = Path(folder).relative_to(root).as_posix()
-                for path in filter(is_corpus_file, (f"{relative}/{name}" for name in names)):
+                within = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+                for path in filter(is_corpus_file, (within + name for name in names)):
                     status = os.stat(f"{root}/{path}")
                     stamps[path] = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         return stamps

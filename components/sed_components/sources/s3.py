@@ -3,13 +3,15 @@
 import hashlib
 import io
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from sed_components.s3 import TRANSFERS, S3Folder
 from sed_components.sources.base import DataSource, is_corpus_file
-from sed_core.data.corpus import Corpus
+from sed_core.data.assembly import Files
 from sed_core.data.names import is_audio
 from sed_core.errors import InputError
 from sed_core.settings import fingerprint
@@ -22,9 +24,9 @@ class S3Source(DataSource):
 
     def _etags(self) -> dict[str, str]:
         self._folder.check()
-        listed = self._folder.etags("audio/") | self._folder.etags("metadata/")
+        listed = {path: etag for top in self._tops for path, etag in self._folder.etags(top).items()}
         if not listed:
-            raise InputError(f"{self.location} has nothing under audio/ or metadata/. Check the address.")
+            raise InputError(f"{self.location} holds no corpus. Check the address.")
         return {path: etag for path, etag in listed.items() if is_corpus_file(path)}
 
     def digest(self) -> str:
@@ -33,9 +35,9 @@ class S3Source(DataSource):
     def read(self, path: str) -> bytes | None:
         return self._folder.read(path)
 
-    def load(self) -> Corpus:
+    @contextmanager
+    def files(self) -> Iterator[Files]:
         from sed_core.data.audio import audio_duration
-        from sed_core.data.desed_layout import load_desed_layout
 
         etags, known = self._etags(), self._recall()
 
@@ -61,6 +63,6 @@ class S3Source(DataSource):
         with tempfile.TemporaryDirectory(dir=self.scratch) as copy:
             self._folder.download({path: Path(copy, path) for path in tables})
             try:
-                return load_desed_layout(Path(copy), hashes, duration_of)
+                yield Files(Path(copy), hashes, duration_of)
             except InputError as error:
                 raise InputError(str(error).replace(copy, self.location)) from None

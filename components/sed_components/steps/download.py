@@ -1,14 +1,18 @@
 """Download: a data source becomes a `Corpus`, with a listing of the audio for each shard."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
+from sed_components.benchmark_data.catalogue import BENCHMARKS
 from sed_components.job import Context, Step
 from sed_components.sources import open_source
-from sed_components.sources.folder import load_folder
-from sed_components.stores.base import Outcome, hash_folder
+from sed_components.sources.base import DataSource
+from sed_components.stores.base import Outcome
 from sed_core import formats
 from sed_core.data.config import MixConfig
-from sed_core.errors import InputError
+from sed_core.data.corpus import Corpus
+from sed_core.errors import InputError, unknown_name
 from sed_core.settings import Settings, setting
 
 CORPUS, LISTINGS, GENERATED = "corpus.json", "listings/", "generated"
@@ -17,36 +21,63 @@ CLIPS_IN_SHARD = 512
 
 @dataclass(frozen=True, kw_only=True)
 class DownloadConfig(Settings):
-    """A folder or s3:// prefix with the digest of its files, or a corpus to generate."""
+    """A folder or s3:// prefix with the digest of its files; a benchmark, of which `path` is a copy; or a mix."""
 
     path: str | None = setting(None, in_key=False)
     digest: str | None = None
+    benchmark: str | None = None
     generate: MixConfig | None = None
 
+    def check(self) -> None:
+        if self.benchmark and self.benchmark not in BENCHMARKS:
+            raise unknown_name("benchmark", self.benchmark, BENCHMARKS)
 
-def run(config: DownloadConfig, context: Context) -> Outcome:
+    @property
+    def is_given(self) -> bool:
+        return bool(self.path or self.benchmark or self.generate)
+
+    def source(self, scratch: Path) -> DataSource | None:
+        return open_source(self.path, scratch, any_layout=bool(self.benchmark)) if self.path else None
+
+
+def _corpus(config: DownloadConfig, context: Context) -> Corpus:
+    from sed_components.benchmark_data.gathering import Gatherer, is_another_corpus
+    from sed_core.data.desed_layout import load_desed_layout
     from sed_core.data.generated_sounds import generated_banks
     from sed_core.data.mixer import mix_corpus
 
+    source = config.source(context.scratch)
     if config.generate:
-        root = context.out / GENERATED
-        root.mkdir()
-        mix_corpus(generated_banks(config.generate), config.generate, root)
-        corpus = load_folder(root, hash_folder(root))
-    else:
-        assert config.path is not None
-        source = open_source(config.path, context.scratch)
-        corpus = source.load()
-        if source.digest() != config.digest:
-            raise InputError(f"{config.path} changed while it was being read. Run again once it is complete.")
+        (context.out / GENERATED).mkdir()
+        mix_corpus(generated_banks(config.generate), config.generate, context.out / GENERATED)
+        source = open_source(str(context.out / GENERATED), context.scratch)
+    with source.files() if source else nullcontext() as files:
+        if config.benchmark and not (files and is_another_corpus(BENCHMARKS[config.benchmark], files)):
+            corpus = Gatherer(config.benchmark, BENCHMARKS[config.benchmark], files, context).corpus()
+        else:
+            assert files is not None
+            corpus = load_desed_layout(files)
+    if source and config.path and source.digest() != config.digest:
+        raise InputError(f"{config.path} changed while it was being read. Run again once it is complete.")
+    return corpus
+
+
+def run(config: DownloadConfig, context: Context) -> Outcome:
+    corpus = _corpus(config, context)
     corpus.save(context.out / CORPUS)
     for subset in corpus.sizes:
         clips = corpus.subset(subset)
         for shard, start in enumerate(range(0, len(clips), CLIPS_IN_SHARD)):
             audio = {clip.path: clip.sha256 for clip in clips[start : start + CLIPS_IN_SHARD]}
             formats.write_json(context.out / LISTINGS / f"{subset}-{shard:05d}.json", "listing", {"audio": audio})
-    longest = max(clip.duration for clip in corpus.clips)
-    facts = {"sizes": corpus.sizes, "longest": longest, "notes": corpus.notes}
+    facts = {
+        "sizes": corpus.sizes,
+        "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
+        "longest": max(clip.duration for clip in corpus.clips),
+        "notes": corpus.notes,
+        "benchmark": corpus.benchmark,
+        "deviations": corpus.deviations,
+    }
     return Outcome(facts, {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
 
 

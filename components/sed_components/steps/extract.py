@@ -1,14 +1,12 @@
 """Extract: the audio of one listing becomes one log-mel shard."""
 
-import hashlib
 from dataclasses import dataclass
 
 from sed_components.job import Context, Step
-from sed_components.sources import open_source
+from sed_components.sources import AudioPlace
 from sed_components.steps.download import LISTINGS
 from sed_components.stores.base import Outcome
 from sed_core import formats
-from sed_core.errors import InputError
 from sed_core.features.config import FeatureConfig
 from sed_core.settings import Settings, setting
 
@@ -20,7 +18,7 @@ class ExtractConfig(Settings):
     features: FeatureConfig
     # The listing's content, which holds the audio's hashes, is in the key as an input.
     listing: str = setting("", in_key=False)
-    audio_folder: str = setting("", in_key=False)
+    audio: AudioPlace = setting(AudioPlace("", ""), in_key=False)
 
 
 def run(config: ExtractConfig, context: Context) -> Outcome:
@@ -29,13 +27,10 @@ def run(config: ExtractConfig, context: Context) -> Outcome:
     from sed_core.features.shards import write_shard
 
     hashes = formats.read_json(context.inputs["listing"] / LISTINGS / f"{config.listing}.json", "listing")["audio"]
-    source = open_source(config.audio_folder, context.scratch)
 
     def waveform_of(clip: str) -> Floats:
-        path, data = f"{config.audio_folder}/{clip}", source.read(clip)
-        if data is None or hashlib.sha256(data).hexdigest() != hashes[clip]:
-            raise InputError(f"{path} has changed or gone since its corpus was listed. Run again.")
-        return decode_audio(data, config.features.sample_rate, path)
+        data = config.audio.read(clip, hashes[clip], context.scratch)
+        return decode_audio(data, config.features.sample_rate, f"{config.audio.locate(clip)}/{clip}")
 
     write_shard(context.out / SHARD, list(hashes), waveform_of, config.features)
     return Outcome(provenance={"clips": len(hashes)})

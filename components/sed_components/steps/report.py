@@ -1,79 +1,94 @@
-"""Report: the cells' results become the long table, each study table, and the page."""
+"""Report: the cells' results become the long table, each table and figure, and the page."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import shutil
+from dataclasses import dataclass, field
 
 from sed_components.job import Context, Step
-from sed_components.steps.evaluate import RESULTS
+from sed_components.sources import AudioPlace
+from sed_components.steps.download import CORPUS
+from sed_components.steps.evaluate import RESULTS, open_evaluation
+from sed_components.steps.train import MODEL
 from sed_components.stores.base import Outcome
 from sed_core import formats
+from sed_core.data.corpus import Corpus
 from sed_core.errors import some_of
-from sed_core.metrics.config import METRICS, MetricsConfig
-from sed_core.report import markup
-from sed_core.report.config import TableConfig
-from sed_core.report.tables import RESULT_COLUMNS, Result, collect, score_grid, score_records
+from sed_core.metrics.config import MetricsConfig
+from sed_core.report.config import FigureConfig, PageConfig, Paper, Standing, TableConfig
 from sed_core.settings import Settings
 
 PAGE, MARKDOWN, TEXT = "report.html", "report.md", "report.txt"
-DIFFERENCES, CROSS_CHECK = "-differences", "cross-check"
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportedCell(Settings):
+    """`size` is the model's parameters and widths, or None for a cell that has not finished."""
+
     dataset: str
     arm: str
     seed: int
-    done: bool
+    size: dict[str, int] | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReportConfig(Settings):
-    """The inputs of `cells[n]`, if it is done, are `results-n`, `postprocess-n` and `corpus-<its data set>`."""
+    """Its inputs: `corpus-<data set>`; for a finished `cells[n]`, `results-n`, `postprocess-n`, maybe `model-n`."""
 
     name: str
     description: str
     tables: tuple[tuple[str, TableConfig], ...]
+    figures: tuple[tuple[str, FigureConfig], ...]
+    page: PageConfig
     metrics: MetricsConfig
     cells: tuple[ReportedCell, ...]
     notes: tuple[str, ...]
     tuned: tuple[str, ...]
-
-
-def _results(config: ReportConfig, context: Context) -> Iterator[Result]:
-    for number, cell in enumerate(config.cells):
-        splits = formats.read_json(context.inputs[f"results-{number}"] / RESULTS, "results") if cell.done else {}
-        for split, summary in splits.items():
-            for metric in METRICS:
-                for label, value in {"": summary[metric], **summary["by_class"].get(metric, {})}.items():
-                    yield Result(cell.dataset, cell.arm, cell.seed, split, metric, label, value)
+    paper: Paper | None
+    standings: tuple[Standing, ...]
+    # The corpus, which is an input, has the audio's hashes.
+    audio: dict[str, AudioPlace] = field(metadata={"in_key": False})
 
 
 def run(config: ReportConfig, context: Context) -> Outcome:
-    from sed_components.steps.report_comparisons import Comparisons
-    from sed_core.report.page import Report
+    from sed_core.report.findings import Findings, Trained
+    from sed_core.report.writer import Writer
 
-    results = list(_results(config, context))
-    markup.write_csv(context.out / "results.csv", [RESULT_COLUMNS, *results])
-    datasets = list(dict.fromkeys(cell.dataset for cell in config.cells))
-    seeds, comparisons, tables = len({cell.seed for cell in config.cells}), Comparisons(config, context), {}
-    for name, table in config.tables:
-        rows = collect(table, results, datasets)
-        tables[name] = score_grid(table, rows, seeds, config.tuned), score_records(rows)
-        tables[f"{name}{DIFFERENCES}"] = comparisons.of_table(table, rows)
-    cross_check = comparisons.cross_check()
-    tables[CROSS_CHECK] = cross_check, [list(row) for row in (cross_check.headings, *cross_check.rows)]
-    grids, texts = [], dict[str, str]()
-    for name, (grid, records) in tables.items():
-        if grid.rows:
-            grids.append(grid)
-            markup.write_csv(context.out / f"{name}.csv", records)
-            texts |= {f"{name}.md": markup.as_markdown(grid), f"{name}.tex": markup.as_latex(grid)}
-    undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.done]
+    inputs, corpora = context.inputs, {}
+    for number, dataset in enumerate(config.audio, start=1):
+        corpora[dataset] = Corpus.load(path := inputs[f"corpus-{dataset}"] / CORPUS)
+        shutil.copyfile(
+            path, context.out / ("data-lock.json" if len(config.audio) == 1 else f"data-lock-{number}.json")
+        )
+    cells: dict[tuple[str, str], dict[int, Trained]] = {(cell.dataset, cell.arm): {} for cell in config.cells}
+    for number, cell in enumerate(config.cells):
+        if cell.size:
+            results, model = (
+                formats.read_json(inputs[f"results-{number}"] / RESULTS, "results"),
+                inputs.get(f"model-{number}"),
+            )
+            trained = Trained(
+                cell.dataset, results, inputs[f"postprocess-{number}"], cell.size, model and model / MODEL
+            )
+            cells[cell.dataset, cell.arm][cell.seed] = trained
+
+    def read_audio(dataset: str, path: str) -> bytes:
+        sha256 = next(clip.sha256 for clip in corpora[dataset].clips if clip.path == path)
+        return config.audio[dataset].read(path, sha256, context.scratch)
+
+    findings = Findings(
+        corpora,
+        cells,
+        len({cell.seed for cell in config.cells}),
+        lambda folder, split, reference: open_evaluation(folder, split, reference, config.metrics),
+        read_audio,
+        frozenset(config.tuned),
+        config.paper,
+        {(standing.dataset, standing.arm): standing for standing in config.standings},
+    )
+    undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.size]
     missing = f"Missing results: {some_of(undone, 50)}. Run the study again to complete it." if undone else ""
-    report = Report(config.name, config.description, missing, grids, config.notes)
-    for name, text in (
-        texts | {PAGE: report.as_html(), MARKDOWN: report.as_markdown(), TEXT: report.as_text()}
-    ).items():
+    writer = Writer(findings, dict(config.tables), dict(config.figures), config.page, context.out)
+    report = writer.write(config.name, config.description, missing, config.notes)
+    for name, text in {PAGE: report.as_html(), MARKDOWN: report.as_markdown(), TEXT: report.as_text()}.items():
         (context.out / name).write_text(text, encoding="utf-8")
     return Outcome({"complete": not undone}, {"cells_done": len(config.cells) - len(undone)})
 

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +38,12 @@ class Output:
     # Where the files lie, relative to the manifest.
     prefix: str = ""
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return fingerprint(self.files)
 
     def named(self, *prefixes: str) -> tuple[str, ...]:
-        return tuple(name for name in sorted(self.files) if name.startswith(prefixes))
+        return tuple(sorted(name for name in self.files if name.startswith(prefixes)))
 
     def encode(self) -> str:
         return formats.encode("manifest", asdict(self))

@@ -11,7 +11,7 @@ from sed_core.errors import InputError
 
 class LocalStore(Store):
     def __init__(self, root: Path) -> None:
-        self.root = root.expanduser().resolve()
+        self.root = Path(os.path.expanduser(root)).resolve()
         if self.root.is_file():
             raise InputError(f"the store {root} is a file. Give a folder.")
         self.uri, self.scratch = str(self.root), self.root / "scratch"

@@ -45,11 +45,14 @@ class ConsoleTracker(Tracker):
 
     def progress(self, job: Job, done: int, total: int, values: dict[str, float]) -> None:
         running, now = self._running[job.key], time.monotonic()
+        if running.first and done < running.first[1]:  # a download has gone on to its next part
+            running.first = None
         running.first = since, done_then = running.first or (now, done)
         if done == done_then:
             return
         left = timedelta(seconds=round((now - since) / (done - done_then) * (total - done)))
-        state = f"step {done}/{total}, loss {values['loss']:.4f}, ETA {left}"
+        state = f"step {done}/{total}, loss {values['loss']:.4f}" if values else f"{done:,} of {total:,}"
+        state += f", ETA {left}"
         self._bars.update(running.bar, completed=done, total=total, state=state)
         if not self._console.is_terminal and now - running.printed > _SECONDS_BETWEEN_LINES:
             running.printed = now

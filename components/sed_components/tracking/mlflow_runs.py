@@ -50,7 +50,7 @@ class MlflowRuns(Tracker):
             self._set_status(self.ensure(run.parent or run), "RUNNING")
 
     def progress(self, job: Job, done: int, total: int, values: dict[str, float]) -> None:
-        for run in job.runs:
+        for run in job.runs if values else ():
             self._log(known := self.ensure(run), metrics=self._new_points(known, {done: values}))
 
     def finished(self, job: Job, output: Output, cached: bool) -> None:

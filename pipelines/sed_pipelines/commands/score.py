@@ -31,11 +31,12 @@ def show(scored: Scored, reference: bool, plot: Path | None, as_json: bool) -> N
         print(json.dumps(scored.metrics | details | ({"reference": theirs} if reference else {}), indent=2))
         return
     truth = scored.evaluation.reference
+    hours = f" ({truth.durations.sum() / 3.6e9:.3g} h)" if truth.durations.any() else ""
     overall = [[name, METRIC_TITLES[name], f"{value:.5f}"] for name, value in scored.metrics.items()]
     columns = list(scored.by_class.values())
     by_class = [[name, *(f"{column[name]:.4f}" for column in columns)] for name in columns[0]]
     grids = [
-        Grid(f"{len(truth.clips)} clips, {len(truth.events)} events", ["Name", "Metric", "Value"], overall, 2),
+        Grid(f"{len(truth.clips)} clips{hours}, {len(truth.events)} events", ["Name", "Metric", "Value"], overall, 2),
         Grid("By class", ["Class", *(name.removesuffix("_macro") for name in scored.by_class)], by_class),
     ]
     if reference:

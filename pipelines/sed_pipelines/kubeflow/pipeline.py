@@ -94,6 +94,10 @@ class _Tasks:
         task = component(store=self.store, run_id=dsl.PIPELINE_JOB_ID_PLACEHOLDER, **arguments)
         # KFP's cache sees neither the data nor the image's content. The store is the cache.
         task.set_container_image(self.image).set_caching_options(False)
+        # A namespace with a quota refuses pods without these, and the steps size their threads by the limit.
+        task.set_cpu_request("1").set_cpu_limit("4")
+        if function is not train:
+            task.set_memory_request("1Gi").set_memory_limit("8Gi")
         if after:
             task.after(*after)
         if function not in (plan, report):

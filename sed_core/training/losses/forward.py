@@ -17,11 +17,11 @@ class Forward:
     # The share of the training that is done, as a tensor so that a recorded step can be replayed.
     progress: Tensor
 
-    def student_on(self, kind: str) -> Prediction:
-        """The student's output for the strong or the weak clips."""
-        strong = self.batch.strong
+    def on(self, kind: str, output: Prediction | None = None) -> Prediction:
+        """An output, by default the student's, for the strong or the weak clips."""
+        strong, (frame, clip) = self.batch.strong, self.student if output is None else output
         rows = slice(strong) if kind == "strong" else slice(strong, strong + self.batch.weak)
-        return Prediction(self.student.frame[rows], self.student.clip[rows])
+        return Prediction(frame[rows], clip[rows])
 
 
 def cross_entropy(probability: Tensor, target: Tensor) -> Tensor:

@@ -8,18 +8,21 @@ from sed_core.training.losses.forward import Forward, cross_entropy
 
 
 def pseudo_labels(frame: Tensor, tags: Tensor, config: FpslConfig) -> tuple[Tensor, Tensor]:
-    """Eqs. 1 to 5: labels (clip, frame, class), and the mask (clip, frame, 1) that all classes share."""
+    """Eqs. 1 to 5: labels (clip, frame, class), and the mask, which is (clip, frame, 1) if all classes share it."""
     peak, peak_frame = frame.max(1, keepdim=True)
     near_peak = (torch.arange(frame.shape[1], device=frame.device)[:, None] - peak_frame).abs() <= config.window
-    labels = (near_peak & (frame >= config.threshold)) * tags[:, None]
-    opens = near_peak & (peak >= config.threshold)
+    labels = (near_peak & (frame >= config.threshold)) * (tags.ceil() if config.hard_tags else tags)[:, None]
+    confident = peak >= config.threshold
     if config.gate_mask:
-        opens = opens & (tags[:, None] > 0)
-    return labels, opens.any(-1, keepdim=True)
+        confident = confident & (tags[:, None] > 0)
+    opens = near_peak & (confident.any(-1, keepdim=True) if config.any_class_opens else confident)
+    return labels, opens.any(-1, keepdim=True) if config.mask == "shared" else opens
 
 
 def fpsl_loss(config: FpslConfig, forward: Forward) -> Tensor:
-    """The second term of Eq. 6, averaged over all cells, masked ones included."""
-    frame = forward.student_on("weak").frame
-    labels, mask = pseudo_labels(frame.detach(), forward.labels["weak"], config)
-    return config.weight * (cross_entropy(frame, labels) * mask).mean()
+    """The second term of Eq. 6. By default it is averaged over all cells, masked ones included."""
+    frame = forward.on("weak").frame
+    source = forward.on("weak", forward.teacher).frame if config.source == "teacher" else frame.detach()
+    labels, mask = pseudo_labels(source, forward.labels["weak"], config)
+    loss = config.weight * (cross_entropy(frame, labels) * mask).mean()
+    return loss if config.mean_over == "all" else loss / mask.float().mean().clamp_min(1e-12)

@@ -9,9 +9,9 @@ from sed_core.training.losses.forward import Forward, cross_entropy
 def supervised_loss(config: SupervisedConfig, forward: Forward) -> Tensor:
     loss = forward.progress.new_zeros(())
     if "strong" in forward.labels:
-        targets, output = forward.labels["strong"], forward.student_on("strong")
+        targets, output = forward.labels["strong"], forward.on("strong")
         loss = loss + config.strong_frames * cross_entropy(output.frame, targets).mean()
         loss = loss + config.strong_tags * cross_entropy(output.clip, targets.amax(1)).mean()
     if "weak" in forward.labels:
-        loss = loss + config.weak_tags * cross_entropy(forward.student_on("weak").clip, forward.labels["weak"]).mean()
+        loss = loss + config.weak_tags * cross_entropy(forward.on("weak").clip, forward.labels["weak"]).mean()
     return loss

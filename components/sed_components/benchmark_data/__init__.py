@@ -1,0 +1,1 @@
+"""Getting the four benchmarks. `catalogue` only describes them, and imports nothing heavy."""

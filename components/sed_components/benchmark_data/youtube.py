@@ -1,0 +1,115 @@
+"""Clips from YouTube. Each is kept as it comes, so that a stopped download goes on where it was."""
+
+import logging
+import re
+import shutil
+import subprocess
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+
+from sed_components.benchmark_data.transfer import Progress
+from sed_core.errors import InputError, JobError, some_of
+
+WATCH = "https://www.youtube.com/watch?v="
+WORKERS = 6
+# Seconds between tries. YouTube lifts a limit within an hour.
+WAITS, LIMITED_WAITS = (2.0, 10.0), (60.0, 300.0, 900.0, 2400.0)
+# More failures than this, for no known reason, are the network's or yt-dlp's fault, not the videos'.
+MOST_UNEXPLAINED = 0.01
+
+_NAME = re.compile(r"Y?([\w-]{11})_(\d+(?:\.\d+)?)_(\d+(?:\.\d+)?)", re.ASCII)
+# A rate limit also begins with "Video unavailable", so it is looked for first.
+_LIMITED = re.compile(r"try again later|rate.limit|not a bot|captcha|\b429\b|content isn.t available", re.IGNORECASE)
+_GONE = re.compile(
+    r"video unavailable|video is (not |un|no longer )available|private video|video is private|been removed|terminated"
+    r"|copyright|confirm your age|members.only|in your country|HTTP Error (404|410)",
+    re.IGNORECASE,
+)
+_QUIET = logging.Logger("yt-dlp", logging.CRITICAL)
+
+
+def require_tools() -> None:
+    if not (find_spec("yt_dlp") and shutil.which("ffmpeg")):
+        raise InputError(
+            'clips from YouTube need ffmpeg on PATH, and yt-dlp: pip install ".[youtube]". Or give --data.'
+        )
+
+
+def _save(clip: str, path: Path) -> str:
+    """Returns what went wrong, or nothing."""
+    from yt_dlp import YoutubeDL
+    from yt_dlp.utils import YoutubeDLError
+
+    if (name := _NAME.fullmatch(clip)) is None:
+        raise InputError(f"{clip!r} does not name a YouTube video with a start and an end. Check the label file.")
+    video, start, end = name.groups()
+    try:
+        with YoutubeDL({"format": "bestaudio/best", "noplaylist": True, "logger": _QUIET, "color": "never"}) as ytdl:
+            stream = ytdl.extract_info(WATCH + video, download=False)
+    except YoutubeDLError as error:
+        return str(error).removeprefix("ERROR: ")
+    # Decoding makes the cut exact. yt-dlp's own sections copy packets, which would shift the labels.
+    headers = "".join(f"{key}: {value}\r\n" for key, value in stream.get("http_headers", {}).items())
+    source = ["-protocol_whitelist", "http,https,tls,tcp,crypto", "-rw_timeout", "60000000", "-headers", headers]
+    source += ["-ss", start, "-to", end, "-i", stream["url"]]
+    draft = path.with_suffix(".part")
+    target = [
+        "-vn",
+        "-ac",
+        "1",
+        "-sample_fmt",
+        "s16",
+        "-map_metadata",
+        "-1",
+        "-bitexact",
+        "-f",
+        "flac",
+        f"file:{draft}",
+    ]
+    cut = subprocess.run(["ffmpeg", "-nostdin", "-y", "-v", "error", *source, *target], capture_output=True, text=True)
+    # A connection that breaks gives a short clip and exit code 0, but not silence on standard error.
+    if cut.returncode or re.search(r"premature|Input/output error|End of file|timed out", cut.stderr):
+        return re.sub(r"https?://\S+", "the stream", cut.stderr.strip()) or "ffmpeg failed"
+    draft.rename(path)
+    return ""
+
+
+def download_clips(clips: Sequence[str], folder: Path, progress: Progress) -> dict[str, str]:
+    """Fill `folder` with `<clip>.flac`. Returns why each of the others is missing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stopped, unexplained = threading.Event(), dict[str, str]()
+
+    def get(clip: str) -> str:
+        path, record = folder / f"{clip}.flac", folder / f"{clip}.gone"
+        waits, limited_waits = list(WAITS), list(LIMITED_WAITS)
+        while not (path.exists() or record.exists() or stopped.is_set()):
+            problem = " ".join(_save(clip, path).split())[:300]
+            if _LIMITED.search(problem):
+                if not limited_waits:
+                    raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
+                stopped.wait(limited_waits.pop(0))
+            elif _GONE.search(problem):
+                record.write_text(f"the video is gone: {problem}", encoding="utf-8")
+            elif problem and waits:
+                stopped.wait(waits.pop(0))
+            elif problem:
+                unexplained[clip] = f"the download failed: {problem}"
+                if len(unexplained) > MOST_UNEXPLAINED * len(clips):
+                    raise JobError(
+                        f"{some_of(unexplained)} failed ({problem}). Upgrade yt-dlp, and run again to resume."
+                    )
+                return unexplained[clip]
+        return "" if path.exists() or stopped.is_set() else record.read_text(encoding="utf-8")
+
+    reasons = {}
+    with ThreadPoolExecutor(WORKERS) as pool:
+        try:
+            for done, (clip, reason) in enumerate(zip(clips, pool.map(get, clips), strict=True), start=1):
+                reasons[clip] = reason
+                progress(done, len(clips))
+        finally:
+            stopped.set()
+    return {clip: reason for clip, reason in reasons.items() if reason}

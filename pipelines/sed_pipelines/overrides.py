@@ -1,0 +1,45 @@
+"""`--set [ARM:]KEY=VALUE`"""
+
+import re
+from typing import Any
+
+from sed_core.errors import InputError, unknown_name
+from sed_core.settings import flatten, nest
+from sed_pipelines.study_file import StudyFile, Tree, load_yaml, merged
+
+
+def _has(tree: Any, key: str) -> bool:
+    first, _, rest = key.partition(".")
+    return isinstance(tree, dict) and first in tree and (not rest or _has(tree[first], rest))
+
+
+def apply_override(
+    override: str, file: StudyFile, members: dict[str, list[str]], grid: dict[str, dict[str, Tree]], shared: Tree
+) -> Tree:
+    """Change each data set's arms in place, and return the settings that all arms share.
+
+    An arm in which the key's section is off is left alone: setting FPSL's window must not give the baseline FPSL.
+    """
+    if (parts := re.fullmatch(r"(?:((?:[^=\[]|\[.*?\])+):)?\s*([\w.]+)\s*=(.*)", override, re.DOTALL)) is None:
+        raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
+    arm, key, value = parts[1], parts[2], load_yaml(parts[3], f"--set {override}")
+    if not arm and _has(shared, key):
+        return merged(shared, nest({key: value}))
+    if key == "model.kind" or (key == "model" and _has(value, "kind")):
+        raise InputError(f"--set {override}: each kind has its own sizes. Write an arm with that kind in a study file.")
+    places = [(arms, name, member) for arms in grid.values() for name in members for member in members[name]]
+    if arm and not (places := [place for place in places if arm in place[1:]]):
+        raise unknown_name("arm in --set:", arm, members)
+    # A mapping for all arms is set leaf by leaf, since as a whole it would switch its section on.
+    if not (changes := {key: value} if arm else flatten({key: value})):
+        raise InputError(f"--set {override} would switch {key} on in every arm. Name one arm: ARM:{override}")
+    for leaf, each in changes.items():
+        if not (chosen := [(arms, name, member) for arms, name, member in places if _has(arms[member], leaf)]):
+            trees = [*(arms[member] for arms, _, member in places), shared]
+            raise unknown_name("setting in --set:", leaf, dict.fromkeys(k for tree in trees for k in flatten(tree)))
+        for arms, name, member in chosen:
+            for swept in file.arms[name].get("sweep") or ():
+                if f"{swept}.".startswith(f"{leaf}.") or leaf.startswith(f"{swept}."):
+                    raise InputError(f"--set {override}: the arm {name!r} sweeps {swept}. Name one arm: ARM:{leaf}=…")
+            arms[member] = merged(arms[member], nest({leaf: each}))
+    return shared

@@ -1,0 +1,88 @@
+"""Labelled parts and their audio become a checked `Corpus`. Every layout ends here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sed_core.data.corpus import Clip, Corpus, Missing, Split
+from sed_core.data.events import Events
+from sed_core.data.labels import Labels, ordered_classes
+from sed_core.errors import InputError, some_of
+
+
+@dataclass(frozen=True)
+class Files:
+    """A folder's files by relative path. Its tables can be read under `root`; its audio need not be there."""
+
+    root: Path
+    hashes: Mapping[str, str]
+    duration_of: Callable[[str], int]
+
+
+@dataclass(frozen=True)
+class Part:
+    """`audio` is each clip's path by its id, and `absent` says why a listed clip has none, where that is known."""
+
+    table: str
+    split: Split
+    labels: Labels
+    audio: Mapping[str, str]
+    absent: Mapping[str, str] = field(default_factory=dict)
+
+
+def assemble(parts: Sequence[Part], files: Files, notes: Sequence[str] = (), skip_broken: bool = False) -> Corpus:
+    """With `skip_broken`, audio that cannot be decoded is missing, not an error."""
+    classes = ordered_classes((name for part in parts for name in part.labels.classes), files.root)
+    clips: list[Clip] = []
+    missing: list[Missing] = []
+    found: list[str] = []
+    for part in parts:
+        labels, present, lacking = part.labels, [], []
+        subset = labels.supervision if part.split == "train" else part.split
+        for clip in sorted(labels.events):
+            if (path := part.audio.get(clip)) is None:
+                lacking.append(Missing(subset, clip, part.absent.get(clip, "no such file")))
+                continue
+            try:
+                duration = files.duration_of(path)
+            except InputError:
+                if not skip_broken:
+                    raise
+                lacking.append(Missing(subset, clip, "its audio is empty or cannot be decoded"))
+                continue
+            tags, events = tuple(sorted(labels.tags[clip])), tuple(sorted(labels.events[clip]))
+            present.append(Clip(path, files.hashes[path], duration, part.split, labels.supervision, tags, events))
+        clips, missing = clips + present, missing + lacking
+        found += _notes(part, present, lacking, classes)
+    return _checked(Corpus(classes, tuple(clips), (*found, *notes), tuple(missing)).without_leaks(), files.root)
+
+
+def _notes(part: Part, clips: list[Clip], lacking: list[Missing], classes: tuple[str, ...]) -> Iterator[str]:
+    table, listed = part.table, part.labels.events
+    if lacking:
+        names = some_of(each.clip for each in lacking)
+        yield f"{table}: only {len(clips)} of its {len(listed)} clips have audio; missing: {names}"
+    if unlisted := [clip for clip in part.audio if clip not in listed]:
+        yield f"{table}: left out {len(unlisted)} audio files that it does not list: {some_of(unlisted)}"
+    if late := [clip.path for clip in clips if any(offset > clip.duration + 1000 for *_, offset in clip.events)]:
+        yield f"{table}: events end after the audio in {len(late)} clips, and are kept whole: {some_of(late)}"
+    rows = [(i, classes.index(label), on, off) for i, clip in enumerate(clips) for label, on, off in clip.events]
+    yield from Events.repaired(len(clips), len(classes), rows)[1].notes(table)
+
+
+def _checked(corpus: Corpus, root: Path) -> Corpus:
+    if not corpus.subset("strong", "weak"):
+        raise InputError(f"{root} has no labelled training clips, apart from copies of scored ones.")
+    if not corpus.scored_splits:
+        raise InputError(f"{root} has nothing to score. Add audio/validation/ or audio/eval/public/.")
+    notes = []
+    trained = {tag for clip in corpus.subset("strong", "weak") for tag in clip.tags}
+    if untrained := [name for name in corpus.classes if name not in trained]:
+        notes.append(f"no training clip holds {some_of(untrained, 10)}")
+    for split in corpus.scored_splits:
+        counts = corpus.reference(split).events.counts.sum(axis=0)
+        if not counts.any():
+            raise InputError(f"{root}: the {split} split has no events, so nothing can be scored on it.")
+        if absent := [name for name, count in zip(corpus.classes, counts, strict=True) if not count]:
+            notes.append(f"the {split} split has no events of {some_of(absent, 10)}, so its class means leave them out")
+    return replace(corpus, notes=(*corpus.notes, *notes))
