@@ -75,7 +75,7 @@ def toolkit_script(folder: Path, jobs: int) -> dict[str, Any]:
     """What a user of sed_scores_eval would write to get its metrics from files. It has no 50-threshold PSDS."""
     from sed_scores_eval import collar_based, intersection_based, io, segment_based
 
-    scores = dict(io.parse_scores(folder / "scores")[0].items())
+    scores = {path.stem: io.read_sed_scores(path) for path in (folder / "scores").iterdir()}
     truth, durations = (
         io.read_ground_truth_events(folder / "truth.tsv"),
         io.read_audio_durations(folder / "durations.tsv"),
