@@ -67,7 +67,7 @@ def standing(study: Study, dataset: str, arm: str, facts: dict[str, Any] | None,
     }
     deviations = [f"{key} is {json.dumps(now)}, not {json.dumps(then)}" for key, (now, then) in changes.items()]
     deviations += [f"{have:,} of the {full:,} {subset} clips are present" for subset, (have, full) in coverage.items()]
-    deviations += [f"{study.seeds} seeds, not {published.seeds}"] if study.seeds < published.seeds else []
+    deviations += [f"seeds is {study.seeds}, not {published.seeds}"] if study.seeds < published.seeds else []
     # Cutting at ten seconds is the published recipe.
     deviations += [*facts.get("deviations", ()), *(note for note in notes if "are cut at" not in note)]
     return Standing(

@@ -80,7 +80,7 @@ def test_every_published_figure_is_there():
         ({"overrides": ["model.gru_width=8"]}, {}, "network", "model.gru_width"),
         ({"overrides": ["metrics.event.collar=1"]}, {}, "metrics", "metrics.event.collar"),
         ({"overrides": ["train.loss.fpsl.gate_mask=true"]}, {}, "", "gate_mask is true, not false"),
-        ({"seeds": 2}, {}, "", "2 seeds, not 3"),
+        ({"seeds": 2}, {}, "", "seeds is 2, not 3"),
         ({}, {"coverage": {"test": (934, 1168)}}, "", "934 of the 1,168 test clips"),
         ({}, {"coverage": {"weak": (40, 1578)}}, "over half", "40 of the"),
         ({}, {"benchmark": None}, "not one of the paper's data sets", ""),
