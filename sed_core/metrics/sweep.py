@@ -108,6 +108,35 @@ def _true_positives(
 
 
 @compiled
+def _reach(times: Ints, onset: Ints, offset: Ints, share: float, reach: Ints) -> None:
+    """Frames reach[0, e] up to reach[1, e] around each event. Every run that the events cover by `share` lies there.
+
+    A run can extend past an event only as far as its surplus of cover lasts, so long clips are mostly skipped.
+    """
+    before = after = 0.0
+    for e in range(len(onset)):
+        gap = onset[e] - offset[e - 1] if e else 0
+        before = max(0.0, before - share * gap) + (1 - share) * (offset[e] - onset[e])
+        reach[1, e] = min(len(times) - 1, np.searchsorted(times, offset[e] + (before + 1) / share, side="right"))
+    for e in range(len(onset) - 1, -1, -1):
+        gap = onset[e + 1] - offset[e] if e + 1 < len(onset) else 0
+        after = max(0.0, after - share * gap) + (1 - share) * (offset[e] - onset[e])
+        reach[0, e] = max(0, np.searchsorted(times, onset[e] - (after + 1) / share) - 1)
+
+
+@compiled
+def _cross_triggers(times: Ints, work: Ints, low: int, high: int, onset: Ints, offset: Ints, cttc: float) -> None:
+    """Changes at the frames `low` up to `high`, which hold the whole of every run that these events cover enough."""
+    first, stop, cover, false, change = work[0], work[1], work[2], work[3], work[4]
+    _accumulate_cover(times[low : high + 1], onset, offset, cover[low:])
+    for i in range(low, high):
+        left, right = first[i] >= low, stop[i] <= high
+        inside = (left & right) * _JOINED + left * _LEFT + right * _RIGHT
+        covered = _covered_runs(times, cover, cttc, max(first[i], low), i, min(stop[i], high))
+        change[i - low] = _net(false[i] & inside & covered)
+
+
+@compiled
 def _record(out: Array, count: int, change: Ints, frames: int, start: int, clip: int, kind: int) -> tuple[Array, int]:
     """Append the changes that are not zero, as rows of (frame, clip, kind, amount)."""
     if count + frames > len(out):
@@ -137,6 +166,7 @@ def sweep_class(
     dtc, gtc, cttc = criteria
     work = np.empty((5, np.diff(starts).max() + 1), np.int64)
     first, stop, cover, false, change = work[0], work[1], work[2], work[3], work[4]
+    reach = np.empty((2, len(onset)), np.int64)
     out, count = np.empty((len(values) // 4 + 16, 4), np.int32), 0
     for clip in range(len(starts) - 1):
         start, frames = starts[clip], starts[clip + 1] - starts[clip]
@@ -167,10 +197,14 @@ def sweep_class(
         event = row[0]
         while crossing and event < row[-1]:
             other = labels[event]
-            theirs, event = slice(event, row[other + 1]), row[other + 1]
-            if other != label:
-                _accumulate_cover(times, onset[theirs], offset[theirs], cover)
-                for i in range(frames):
-                    change[i] = _net(false[i] & _covered_runs(times, cover, cttc, first[i], i, stop[i]))
-                out, count = _record(out, count, change, frames, start, clip, other)
+            begin, end, event = event, row[other + 1], row[other + 1]
+            if other == label:
+                continue
+            _reach(times, onset[begin:end], offset[begin:end], cttc, reach[:, begin:end])
+            for last in range(begin, end):
+                if last + 1 == end or reach[0, last + 1] > reach[1, last]:
+                    low, high, near = reach[0, begin], reach[1, last], slice(begin, last + 1)
+                    _cross_triggers(times, work, low, high, onset[near], offset[near], cttc)
+                    out, count = _record(out, count, change, high - low, start + low, clip, other)
+                    begin = last + 1
     return out[:count]

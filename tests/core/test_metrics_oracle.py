@@ -9,6 +9,7 @@ from sed_core.data.scores import Scores
 from sed_core.metrics.config import METRICS, CollarConfig, MetricsConfig, Psds2Config, PsdsConfig, SegmentConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.f1 import event_counts
+from sed_core.metrics.sweep import sweep_class
 from sed_core.postprocessing.decode import decode
 from support.cases import by_clip, events, random_case
 
@@ -83,3 +84,22 @@ def test_weighted_clips_equal_repeated_clips(seed):
         assert ours.value(metric, np.bincount(drawn, minlength=8)).overall == pytest.approx(
             expected.value(metric).overall
         )
+
+
+@pytest.mark.parametrize("cttc", [0.05, 0.3, 0.5, 1.0])
+@pytest.mark.parametrize("seed", range(10))
+def test_cross_triggers_far_from_their_events_are_found(seed, cttc):
+    rng, frames = np.random.default_rng(seed), 300
+    rows = [(0, 1, 1000 * onset, 1000 * (onset + rng.integers(1, 12))) for onset in rng.integers(0, frames - 12, 9)]
+    truth, covered = Events.repaired(1, 2, rows)[0], np.zeros(frames, bool)
+    for *_, onset, offset in rows:
+        covered[onset // 1000 : offset // 1000] = True
+    values = np.convolve(rng.random(frames), np.ones(9), "same").round(1)
+    reference = tuple(map(np.ascontiguousarray, (truth.bounds, truth.label, truth.onset, truth.offset)))
+    changes = sweep_class(
+        values, np.array([0, frames]), 1000 * np.arange(frames + 1), 0, 2, reference, (0.5, 0.5, cttc)
+    )
+    for level in np.unique(values):
+        runs = np.flatnonzero(np.diff(np.r_[0, values >= level, 0])).reshape(-1, 2)
+        expected = sum(covered[start:stop].mean() >= cttc for start, stop in runs)
+        assert changes[(changes[:, 2] == 1) & (values[changes[:, 0]] >= level), 3].sum() == expected
