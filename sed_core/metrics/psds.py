@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +56,25 @@ def _price_of_each_hit(
 
 
 @compiled
+def _false_tail(level: Floats, rows: NDArray[np.int32], clips: int, false: float) -> tuple[int, Ints]:
+    """Where the longest tail of levels begins in which the clips' fewest false positives sum to `false`, and those."""
+    counts, cut = np.zeros(clips, np.int64), len(level)
+    for i in range(len(level)):
+        counts[rows[i, 1]] += rows[i, 3] * (rows[i, 2] == FALSE_POSITIVE)
+    fewest, total = counts.copy(), counts.sum()
+    for i in range(len(level) - 1, -1, -1):
+        clip = rows[i, 1]
+        counts[clip] -= rows[i, 3] * (rows[i, 2] == FALSE_POSITIVE)
+        fall = max(0, fewest[clip] - counts[clip])
+        if total - fall < false:
+            break
+        fewest[clip], total = fewest[clip] - fall, total - fall
+        if i == 0 or level[i - 1] != level[i]:
+            cut = i
+    return cut, fewest
+
+
+@compiled
 def _effective_rates(label: Ints, references: Ints, alpha_st: float) -> Floats:
     """Mean minus `alpha_st` standard deviations of the classes' rates, after each further hit."""
     hits, classes = np.zeros(len(references), np.int64), len(references)
@@ -83,29 +103,40 @@ class Psds:
     def at_thresholds(self, thresholds: Sequence[float]) -> "Psds":
         return Psds([changes.at_thresholds(thresholds) for changes in self.changes], self.reference, self.config)
 
-    def _prices(self, weights: Ints) -> tuple[Ints, dict[int, Floats]]:
+    @cached_property
+    def _tails(self) -> list[tuple[int, Ints]]:
+        """Each class's low thresholds that lie past the limit, with room for nearly every resample of the clips."""
+        allowed = self.config.max_efpr * self.reference.durations.sum() / HOUR
+        clips, false = len(self.reference.clips), float(allowed + 4 * np.sqrt(allowed))
+        return [_false_tail(changes.level, changes.rows, clips, false) for changes in self.changes]
+
+    def _prices(self, weights: Ints | None) -> tuple[Ints, dict[int, Floats]]:
         """Each class's references; and for those that have some, the rate at which each hit below the limit comes."""
-        truth = self.reference.events
+        truth, resampled = self.reference.events, weights is not None
+        weights = np.ones(len(self.reference.clips), np.int64) if weights is None else weights
         references = np.bincount(truth.label, weights[truth.clip], truth.classes).astype(np.int64)
         labelled = np.bincount(truth.label, weights[truth.clip] * (truth.offset - truth.onset), truth.classes)
         scored, per_cross = np.flatnonzero(references), np.zeros(truth.classes)
         per_cross[scored] = self.config.alpha_ct * HOUR / labelled[scored] / max(1, len(scored) - 1)
-        costs = HOUR / float(weights @ self.reference.durations), per_cross, float(self.config.max_efpr)
-        return references, {
-            label: _price_of_each_hit(
-                self.changes[label].level, self.changes[label].rows, weights, references[label], *costs
-            )
-            for label in scored.tolist()
-        }
+        per_false, limit = HOUR / float(weights @ self.reference.durations), float(self.config.max_efpr)
+        prices = {}
+        for label in scored.tolist():
+            level, rows = self.changes[label].level, self.changes[label].rows
+            if resampled:
+                cut, fewest = self._tails[label]
+                if (weights @ fewest) * per_false >= limit:
+                    level, rows = level[:cut], rows[:cut]
+            prices[label] = _price_of_each_hit(level, rows, weights, references[label], per_false, per_cross, limit)
+        return references, prices
 
     def class_curves(self) -> dict[int, tuple[Floats, Floats]]:
         """(effective false positive rates, true positive rates) as staircases."""
-        references, prices = self._prices(np.ones(len(self.reference.clips), np.int64))
+        references, prices = self._prices(None)
         return {label: (np.r_[0, x], np.arange(len(x) + 1) / references[label]) for label, x in prices.items()}
 
     def roc(self, weights: Ints | None = None) -> Roc:
         """`weights` says how often each clip counts. Classes without references are left out."""
-        references, prices = self._prices(np.ones(len(self.reference.clips), np.int64) if weights is None else weights)
+        references, prices = self._prices(weights)
         by_class, scored, limit = np.full(len(references), np.nan), list(prices), self.config.max_efpr
         if not prices:
             return Roc(np.nan, by_class, np.zeros(1), np.zeros(1))

@@ -89,3 +89,11 @@ def test_counts_by_class(golden):
         totals = zip(counts.hits.sum(0), counts.false.sum(0), counts.references.sum(0), strict=True)
         ours = [{"tps": hits, "fps": false, "n_ref": references} for hits, false, references in totals]
         assert dict(zip(base.reference.classes, ours, strict=True)) == expected[name]["sed_scores_eval"]["counts"]
+
+
+@pytest.mark.parametrize("metric", ["psds1", "psds2", "psds1_50"])
+def test_resampling_skips_only_thresholds_that_do_not_count(golden, metric):
+    evaluation = golden[0]
+    twice = evaluation.value(metric, np.full(len(evaluation.reference.clips), 2))
+    assert twice.overall == exactly(evaluation.value(metric).overall)
+    assert twice.by_class == exactly(evaluation.value(metric).by_class)

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -144,7 +145,9 @@ def test_a_failed_training_costs_only_its_cell(work):
 
 def test_ctrl_c_ends_the_trainings_and_their_runs(work):
     command = [sys.executable, "-m", "sed_pipelines", *RUN, "--set", "train.steps=2000"]
-    with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True) as process:
+    # Tests started in the background would pass on an ignored SIGINT.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
         assert any("ETA" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()

@@ -28,7 +28,7 @@ def test_json_has_every_metric_at_the_top_and_needs_no_torch(folder):
     assert list(values["by_class"]["psds1"]) == ["class0", "class1", "class2"]
     assert "merged" in values["notes"][0]
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert imported & {"numba", "torch", "mlflow", "pandas", "pydantic"} == {"numba"}
+    assert imported & {"numba", "torch", "mlflow", "pandas", "matplotlib"} == {"numba"}
     wider = json.loads(sedlab(*SCORE, "--median", 7, "--set", "event.collar=1", "--json", cwd=folder).stdout)
     assert (wider["psds1"], wider["event_f1_macro"] > values["event_f1_macro"]) == (values["psds1"], True)
 
