@@ -108,11 +108,16 @@ def test_the_pipeline_runs_in_the_real_image(engine, compose, first_up, tmp_path
     secret = {name: value for name, value in runner.items() if name.startswith(("AWS_", "MLFLOW_"))}
     study = "name: contained\ndatasets: {g: {generate: {strong: 8, weak: 16, unlabelled: 4, validation: 9, test: 9}}}"
     form = {"study": study + TINY_STUDY, "only": "crnn", "store": "s3://sedlab/kfp"}
+    # A cluster fills in the form's image. kfp.local does not.
+    compiled, placeholder = (
+        (ROOT / "pipelines/ablation.yaml").read_text(),
+        "{{$.inputs.parameters[''pipelinechannel--image'']}}",
+    )
+    (pipeline := tmp_path / "ablation.yaml").write_text(compiled.replace(placeholder, Deployment.image))
+    docker = {"network": "sedlab_default", "environment": secret}
     umask = os.umask(0)  # the image's user writes to the folders that kfp.local makes
     try:
-        _, report = run_pipeline(
-            tmp_path / "kfp", form, env=engine.environment, docker={"network": "sedlab_default", "environment": secret}
-        )
+        _, report = run_pipeline(tmp_path / "kfp", form, env=engine.environment, docker=docker, pipeline=pipeline)
     finally:
         os.umask(umask)
     (row,) = records(report / "files/runs.csv")
