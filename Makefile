@@ -19,7 +19,7 @@ test: lint
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 test-long: install
-	$(BIN)/pytest -q -m long
+	$(BIN)/pytest -q -m long -n 2 --dist loadfile
 
 test-stack: install
 	$(BIN)/pytest -q -m stack

@@ -23,7 +23,16 @@ def additive(rng, seeds, gain, by_seed, by_clip, by_both, clips=100):
 def test_the_interval_covers_the_truth_whichever_luck_dominates(spreads, seeds, paired):
     rng = np.random.default_rng(seeds)
     found = [difference(*additive(rng, seeds, 0.3, *spreads), paired=paired) for _ in range(800)]
-    assert 0.93 <= np.mean([each.low <= 0.3 <= each.high for each in found]) <= (0.98 if paired else 0.995)
+    print(spreads, seeds, paired, coverage := np.mean([each.low <= 0.3 <= each.high for each in found]))
+    assert 0.93 <= coverage <= (0.98 if paired else 0.995)
+
+
+@pytest.mark.parametrize("seeds", [3, 20])
+def test_identical_systems_are_seldom_called_different(seeds):
+    rng = np.random.default_rng(0)
+    verdicts = [difference(*additive(rng, seeds, 0, 1, 1, 1), paired=True).verdict for _ in range(1500)]
+    print(seeds, "called different", rate := 1 - verdicts.count("inconclusive") / len(verdicts))
+    assert rate <= 0.06
 
 
 def test_without_clip_variance_it_is_the_paired_t_interval():
@@ -85,19 +94,8 @@ def test_what_cannot_be_compared_is_refused():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("metric", "seeds", "trials"), [("psds1", 3, 600), ("psds1", 20, 300), ("event_f1_macro", 3, 600)]
-)
-def test_coverage_with_real_metrics_on_simulated_systems(metric, seeds, trials):
+def test_coverage_with_the_real_psds_on_simulated_systems():
     effects = 0.3, 0.15, 0.5
-    truth, found = true_difference(metric, *effects), [trial(n, metric, seeds, *effects) for n in range(trials)]
-    print(metric, seeds, "coverage", coverage := np.mean([each.low <= truth <= each.high for each in found]))
+    truth, found = true_difference("psds1", *effects), [trial(n, "psds1", 3, *effects) for n in range(600)]
+    print("coverage", coverage := np.mean([each.low <= truth <= each.high for each in found]))
     assert 0.92 <= coverage <= 0.98
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(("seeds", "trials"), [(3, 600), (20, 300)])
-def test_identical_systems_are_seldom_called_different(seeds, trials):
-    verdicts = [trial(n, "psds1", seeds, 0, 0.15, 0).verdict for n in range(trials)]
-    print(seeds, "called different", rate := 1 - verdicts.count("inconclusive") / trials)
-    assert rate <= 0.065

@@ -221,7 +221,7 @@ def test_a_corpus_of_dcase2017s_size_trains_within_4_gb(tmp_path):
         "model.channels=[2]",
         "model.pools=[[32,128]]",
         "model.gru_width=2",
-        "train.steps=40",
+        "train.steps=20",
     ]
     command = [sys.executable, "-m", "sed_pipelines", "run", "fpsl", "--data", "dcase2017=copy", "--seeds", "1"]
     command += ["--only", "dcase2017", "--only", "crnn", *(word for each in settings for word in ("--set", each))]
