@@ -1,11 +1,16 @@
 """Post-processing with a threshold and a median length for each class, and the search for them."""
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sed_core.data.events import Events
 from sed_core.data.scores import Scores
+from sed_core.machine import usable_cores
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.f1 import event_counts
 from sed_core.postprocessing.config import PostprocessConfig
@@ -50,15 +55,18 @@ def fit_postprocessor(
         assert validation is not None
         scores, truth = _masked(validation[0], config), validation[1]
 
-        def f1(found: Events) -> list[float]:
-            return list(np.nan_to_num(event_counts(found, truth, collar).f1().by_class))
+        def f1_of(detect: Callable[[Any], Events], candidates: Iterable[float]) -> NDArray[np.float64]:
+            """(candidate, class)"""
+            with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
+                rows = pool.map(lambda each: event_counts(detect(each), truth, collar).f1().by_class, candidates)
+                return np.array([np.nan_to_num(row) for row in rows])
 
         if config.threshold == "search":
-            table = np.array([f1(decode(scores, value, config.inclusive)) for value in SEARCHED_THRESHOLDS])
+            table = f1_of(lambda value: decode(scores, value, config.inclusive), SEARCHED_THRESHOLDS)
             thresholds = np.where(table.any(axis=0), np.take(SEARCHED_THRESHOLDS, table.argmax(axis=0)), 0.5)
         if config.median == "search":
             # The median commutes with a threshold, and filtering decisions is far quicker.
             decided = replace(scores, values=active_frames(scores, thresholds, config.inclusive).astype(np.float32))
-            filtered = (median_filter(decided, [length] * classes, config.edges) for length in SEARCHED_MEDIANS)
-            medians = np.take(SEARCHED_MEDIANS, np.argmax([f1(decode(each, 0.5)) for each in filtered], axis=0))
+            table = f1_of(lambda n: decode(median_filter(decided, [n] * classes, config.edges), 0.5), SEARCHED_MEDIANS)
+            medians = np.take(SEARCHED_MEDIANS, table.argmax(axis=0))
     return Postprocessor(config, tuple(thresholds.tolist()), tuple(medians.tolist()))
