@@ -7,8 +7,10 @@ It uses a GPU if there is one. Each measurement has a process of its own, so the
 
 import argparse
 import multiprocessing
+import re
 import statistics
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from threading import Barrier
 
@@ -25,13 +27,24 @@ from sed_core.training.trainer import Trainer
 CPU_CLIPS = {"crnn+fpsl": 12, "fdy-crnn": 12, "conformer": 32, "esa-net": 32}
 
 
-def measure(recipe: Recipe, classes: int, plain: bool, together: Barrier) -> tuple[float, float]:
-    """(clips a second, seconds of warm-up). The rate is the median of three blocks, each ended by reading the loss."""
+def share_in_products(step: Callable[[], object]) -> float:
+    """Of a step on a CPU: the time in convolutions and matrix products, which only a faster unit can shorten."""
+    with torch.profiler.profile() as profile:
+        step()
+    times = {event.key: event.self_cpu_time_total for event in profile.key_averages()}
+    return sum(time for name, time in times.items() if re.match(r"aten::\w*(conv|mm)", name)) / sum(times.values())
+
+
+def measure(recipe: Recipe, classes: int, plain: bool, together: Barrier) -> tuple[float, float, float]:
+    """(clips a second, seconds of warm-up, share in products).
+
+    The rate is the median of three blocks, each ended by reading the loss.
+    """
     began, device = time.perf_counter(), choose_device()
     if not plain:
         prepare_process(None)
     trainer = (PlainTrainer if plain else Trainer)(recipe, random_sources(recipe, classes, device), classes, 0)
-    warm_up, block = (1, 1) if device.type == "cpu" else (5, 15 if plain else 100)
+    warm_up, block = (2, 1) if device.type == "cpu" else (5, 15 if plain else 100)
     updates = iter(range(1, 10**6))
 
     def seconds_for(steps: int) -> float:
@@ -43,17 +56,18 @@ def measure(recipe: Recipe, classes: int, plain: bool, together: Barrier) -> tup
     seconds_for(warm_up)
     warm = time.perf_counter() - began
     together.wait()
-    return sum(recipe.train.batch.groups) * block / statistics.median(seconds_for(block) for _ in range(3)), warm
+    rate = sum(recipe.train.batch.groups) * block / statistics.median(seconds_for(block) for _ in range(3))
+    return rate, warm, 0 if plain or device.type != "cpu" else share_in_products(lambda: seconds_for(1))
 
 
-def in_processes(count: int, recipe: Recipe, classes: int, plain: bool) -> tuple[float, float]:
-    """The summed rate of `count` trainings at once, and the longest warm-up."""
+def in_processes(count: int, recipe: Recipe, classes: int, plain: bool) -> tuple[float, float, float]:
+    """The summed rate of `count` trainings at once, and the largest of the other figures."""
     spawn = multiprocessing.get_context("spawn")
     with spawn.Manager() as manager, ProcessPoolExecutor(count, spawn) as pool:
         together = manager.Barrier(count, timeout=600)
         futures = [pool.submit(measure, recipe, classes, plain, together) for _ in range(count)]
-        rates, warm_ups = zip(*(future.result() for future in futures), strict=True)
-    return sum(rates), max(warm_ups)
+        rates, warm_ups, shares = zip(*(future.result() for future in futures), strict=True)
+    return sum(rates), max(warm_ups), max(shares)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -71,12 +85,12 @@ def main(arguments: list[str] | None = None) -> None:
         recipe = resized(
             RECIPES[name], options.clips or (None if device.type == "cuda" else CPU_CLIPS[name]), options.seconds
         )
-        baseline, _ = in_processes(1, recipe, options.classes, plain=True)
-        rate, warm = in_processes(1, recipe, options.classes, plain=False)
+        baseline, *_ = in_processes(1, recipe, options.classes, plain=True)
+        rate, warm, share = in_processes(1, recipe, options.classes, plain=False)
         line = f"{name:10} {sum(recipe.train.batch.groups):5} {baseline:9.1f} {rate:9.1f} "
-        line += f"{rate / baseline:5.1f}x {warm:6.0f} s"
+        line += f"{rate / baseline:5.1f}x {warm:6.0f} s" + (f"   {share:.0%} in products" if share else "")
         if options.sharing:
-            shared, _ = in_processes(options.sharing, recipe, options.classes, plain=False)
+            shared, *_ = in_processes(options.sharing, recipe, options.classes, plain=False)
             line += f"   {options.sharing} at once: {shared:.1f}, {shared / baseline:.1f}x"
         print(line, flush=True)
 

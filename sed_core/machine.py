@@ -20,3 +20,9 @@ def usable_cores() -> int:
 def has_triton() -> bool:
     """Triton builds its launchers with a C compiler, so it needs one too."""
     return bool(find_spec("triton") and shutil.which(os.environ.get("CC", "gcc")))
+
+
+@cache
+def has_numba() -> bool:
+    """A bare GPU host may lack it."""
+    return bool(find_spec("numba"))

@@ -1,5 +1,6 @@
 """Settings of the front end. The defaults are the FPSL paper's."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ from sed_core.settings import Settings, require, setting
 from sed_core.timegrid import TimeGrid
 
 SILENCE_DB = -100.0
+DB_PER_NEPER = 20 / math.log(10)
 
 
 @dataclass(frozen=True, kw_only=True)

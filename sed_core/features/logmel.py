@@ -4,16 +4,17 @@ from functools import cache
 
 import numpy as np
 import scipy.fft
-import scipy.sparse
 from numpy.typing import NDArray
 
-from sed_core.features.config import SILENCE_DB, FeatureConfig
+from sed_core.compiled import vectorised
+from sed_core.features.config import DB_PER_NEPER, SILENCE_DB, FeatureConfig
+from sed_core.timegrid import Ints
 
 Floats = NDArray[np.float32]
 
 # Slaney's scale is linear up to 1 kHz, which is mel 15, and logarithmic above.
 _KNEE_HZ, _KNEE_MEL, _LOG_STEP = 1000.0, 15.0, np.log(6.4) / 27
-_FRAMES_IN_CACHE = 64
+_FRAMES_IN_CACHE = 32
 
 
 def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
@@ -28,11 +29,45 @@ def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
 
 
 @cache
-def mel_bank(config: FeatureConfig) -> scipy.sparse.csr_array:
-    """Triangles of height one, (mels, n_fft // 2 + 1)."""
+def _mel_bank(config: FeatureConfig) -> tuple[Ints, Ints, Floats]:
+    """Triangles of height one: each band's first bin, where its weights start, and all the weights."""
     edges, bins = _band_edges(config), np.fft.rfftfreq(config.n_fft, 1 / config.sample_rate)
     triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(config.mels)]
-    return scipy.sparse.csr_array(np.array(triangles, np.float32))
+    weights = [np.trim_zeros(triangle) for triangle in triangles]
+    first = np.array([np.argmax(triangle > 0) for triangle in triangles])
+    return first, np.cumsum([0, *map(len, weights)]), np.concatenate(weights).astype(np.float32)
+
+
+@cache
+def _window(length: int) -> Floats:
+    return np.hamming(length).astype(np.float32)
+
+
+@vectorised
+def _windowed(samples: Floats, hop: int, window: Floats, out: Floats) -> None:
+    for frame in range(len(out)):
+        given, row = samples[frame * hop :], out[frame]
+        for j in range(len(window)):
+            row[j] = given[j] * window[j]
+
+
+@vectorised
+def _by_band(spectra: Floats, first: Ints, starts: Ints, weights: Floats, out: Floats) -> None:
+    """`spectra` is (frame, real and imaginary part of each bin). The sums run over all frames at once."""
+    frames, bins = len(spectra), spectra.shape[1] // 2
+    row, magnitudes = np.empty(bins, np.float32), np.empty((bins, frames), np.float32)
+    for frame in range(frames):
+        parts = spectra[frame]
+        for j in range(bins):
+            row[j] = np.sqrt(parts[2 * j] ** 2 + parts[2 * j + 1] ** 2)
+        for j in range(bins):
+            magnitudes[j, frame] = row[j]
+    for band in range(len(first)):
+        total = out[band]
+        for place in range(starts[band], starts[band + 1]):
+            weight, given = weights[place], magnitudes[first[band] + place - starts[band]]
+            for frame in range(frames):
+                total[frame] += weight * given[frame]
 
 
 def prepare(waveform: Floats, config: FeatureConfig) -> Floats:
@@ -52,10 +87,11 @@ def log_mel(waveform: Floats, config: FeatureConfig) -> Floats:
     """20 log10 of the mel magnitudes, at least -100 dB: (at most `config.frames`, mels)."""
     before = config.n_fft // 2
     padded = np.pad(prepare(waveform, config), (before, config.n_fft - before), mode="reflect")
-    frames = np.lib.stride_tricks.sliding_window_view(padded, config.n_fft)[:: config.hop][: config.frames]
-    window, bank = np.hamming(config.n_fft).astype(np.float32), mel_bank(config)
-    mel = np.empty((len(frames), config.mels), np.float32)
-    for start in range(0, len(frames), _FRAMES_IN_CACHE):
-        block = slice(start, start + _FRAMES_IN_CACHE)
-        mel[block] = (bank @ np.abs(scipy.fft.rfft(frames[block] * window, overwrite_x=True)).T).T
-    return np.asarray(20 * np.log10(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)))))
+    frames, window = min(config.frames, (len(padded) - config.n_fft) // config.hop + 1), _window(config.n_fft)
+    block = np.empty((_FRAMES_IN_CACHE, config.n_fft), np.float32)
+    mel = np.zeros((-(-frames // _FRAMES_IN_CACHE), config.mels, _FRAMES_IN_CACHE), np.float32)
+    for start, out in zip(range(0, frames, _FRAMES_IN_CACHE), mel, strict=True):
+        _windowed(padded[start * config.hop :], config.hop, window, rows := block[: frames - start])
+        _by_band(scipy.fft.rfft(rows, overwrite_x=True).view(np.float32), *_mel_bank(config), out)
+    decibels = np.log(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)))) * np.float32(DB_PER_NEPER)
+    return np.asarray(decibels.transpose(0, 2, 1).reshape(-1, config.mels)[:frames])

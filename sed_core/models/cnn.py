@@ -9,6 +9,7 @@ from torch.nn import functional
 from sed_core.models.config import CnnConfig
 from sed_core.models.dropout import dropout
 from sed_core.models.kernels import kernels_apply
+from sed_core.models.loops import loops_apply
 
 
 def plain_conv(inputs: int, outputs: int) -> nn.Module:
@@ -30,7 +31,27 @@ class ConvBlock(nn.Module):
         self.gate = nn.Linear(channels, channels) if gated else None
 
     def forward(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
-        return self._fused(x, groups) if self.training and kernels_apply(x) else by_group(self._plain, x, groups)
+        if self.training and kernels_apply(x):
+            return self._fused(x, groups)
+        return by_group(self._looped if loops_apply(x) else self._plain, x, groups)
+
+    def _unshifted(
+        self, x: Tensor, groups: tuple[int, ...], first_conv: Callable[[Tensor, Tensor], Tensor] | None
+    ) -> Tensor:
+        """The convolution without its bias: (clip, frame, band, channel)."""
+        if not isinstance(self.conv, nn.Conv2d):
+            return by_group(self.conv, x, groups).permute(0, 2, 3, 1)
+        if first_conv and x.shape[1] == 1 and not x.requires_grad:
+            return first_conv(x[:, 0], self.conv.weight)
+        return functional.conv2d(x, self.conv.weight, padding=1).permute(0, 2, 3, 1)
+
+    def _looped(self, x: Tensor) -> Tensor:
+        from sed_core.models.loops.block import norm_to_pool
+        from sed_core.models.loops.first_conv import first_conv
+
+        cells = self._unshifted(x, (len(x),), first_conv)
+        shift, rate = getattr(self.conv, "bias", None), self.rate if self.training else 0.0
+        return norm_to_pool(cells, shift, self.norm, self.gate, rate, self.pool).permute(0, 3, 1, 2)
 
     def _plain(self, x: Tensor) -> Tensor:
         cells = self.norm(self.conv(x)).permute(0, 2, 3, 1)
@@ -43,12 +64,7 @@ class ConvBlock(nn.Module):
         from sed_core.models.kernels.first_conv import first_conv
         from sed_core.models.kernels.pooling import activate_and_pool
 
-        if not isinstance(self.conv, nn.Conv2d):
-            cells = by_group(self.conv, x, groups).permute(0, 2, 3, 1)
-        elif x.shape[1] == 1 and x.dtype == torch.bfloat16 and not x.requires_grad:
-            cells = first_conv(x[:, 0], self.conv.weight)
-        else:
-            cells = functional.conv2d(x, self.conv.weight, padding=1).permute(0, 2, 3, 1)
+        cells = self._unshifted(x, groups, first_conv if x.dtype == torch.bfloat16 else None)
         cells = batch_norm(cells, getattr(self.conv, "bias", None), self.norm, groups)
         gate = None if self.gate is None else self.gate(cells)
         return activate_and_pool(cells, gate, self.rate, self.pool).permute(0, 3, 1, 2)

@@ -10,6 +10,7 @@ from sed_core.models.config import CrnnConfig, FdyCrnnConfig
 from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
 from sed_core.models.kernels import kernels_apply
+from sed_core.models.loops import loops_apply
 from sed_core.models.network import Network, Prediction, full_precision
 
 
@@ -45,6 +46,10 @@ class Crnn(Network):
             from sed_core.models.kernels.gru import fused_gru
 
             return fused_gru(self.gru, frames)
+        if loops_apply(frames):
+            from sed_core.models.loops.gru import looped_gru
+
+            return looped_gru(self.gru, frames)
         # Autocast would run cuDNN's GRU in float16, where small gradients vanish.
         with full_precision(frames):
             states: Tensor = self.gru(frames.float())[0]

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sed_core.models.loops import loops_apply
+
 
 class KernelMixer(nn.Module):
     """The weight of each basis kernel for each clip and band: (clip, kernel, band)."""
@@ -24,7 +26,7 @@ class KernelMixer(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         logits: Tensor = self.out(self.norm(self.conv(x.mean(2))).relu())
-        return (logits.float() / self.temperature).softmax(1)
+        return (logits.to(self.out.weight.dtype) / self.temperature).softmax(1)
 
 
 class DynamicConv(nn.Module):
@@ -41,9 +43,14 @@ class DynamicConv(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         clips, _, frames, bands = x.shape
-        mixed = self.mixer(x).transpose(1, 2).flatten(0, 1) @ self.weight.permute(0, 1, 3, 4, 2).flatten(1)
-        padded = functional.pad(x.permute(0, 3, 2, 1), (0, 0, 1, 1, 1, 1))
-        patches = torch.cat([padded[:, f : f + bands, t : t + frames] for t in range(3) for f in range(3)], -1)
-        y: Tensor = patches.flatten(0, 1) @ mixed.view(clips * bands, -1, patches.shape[-1]).mT
+        mixed = self.mixer(x).transpose(1, 2).flatten(0, 1) @ self.weight.permute(0, 3, 4, 2, 1).flatten(1)
+        if loops_apply(x):
+            from sed_core.models.loops.patches import patches_by_band
+
+            patches = patches_by_band(x.permute(0, 2, 3, 1))
+        else:
+            padded = functional.pad(x.permute(0, 3, 2, 1), (0, 0, 1, 1, 1, 1))
+            patches = torch.cat([padded[:, f : f + bands, t : t + frames] for t in range(3) for f in range(3)], -1)
+        y: Tensor = patches.flatten(0, 1) @ mixed.view(clips * bands, patches.shape[-1], -1)
         y = y.view(clips, bands, frames, -1).permute(0, 3, 2, 1)
         return y.contiguous(memory_format=torch.channels_last)

@@ -1,17 +1,14 @@
 """Both papers' augmentation chains, on a whole batch, on its device."""
 
-import math
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from sed_core.features.config import SILENCE_DB
+from sed_core.features.config import DB_PER_NEPER, SILENCE_DB
 from sed_core.training.config import Recipe
 from sed_core.training.feeding import Tensors
 from sed_core.training.normalise import Normaliser, valid_frames
-
-_DB_PER_NEPER = 20 / math.log(10)
 
 
 class Examples(NamedTuple):
@@ -44,7 +41,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
     mixup, strong_clips = recipe.train.augment.mixup, recipe.train.batch.strong
     if "shift" in batch:
         decibels = roll(decibels, batch["shift"], lengths)
-    magnitudes = (decibels.float() / _DB_PER_NEPER).exp()
+    magnitudes = (decibels.float() / DB_PER_NEPER).exp()
     if "noise" in batch:
         level = batch["noise"][:, None, None] * valid_frames(lengths, decibels.shape[1])
         magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)
@@ -56,7 +53,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
 
     def view(gain: str, remember: bool) -> Tensor:
         filtered = magnitudes * batch[gain][:, None] if gain in batch else magnitudes
-        features: Tensor = normaliser((filtered.log() * _DB_PER_NEPER).clamp_min(SILENCE_DB), lengths, remember)
+        features: Tensor = normaliser((filtered.log() * DB_PER_NEPER).clamp_min(SILENCE_DB), lengths, remember)
         return mix(features, batch) if mixup and mixup.stage == "normalised" else features
 
     student = view("student_gain", remember=not teacher_view or recipe.train.loss.reads_teacher)

@@ -36,4 +36,4 @@ def run(config: ExtractConfig, context: Context) -> Outcome:
     return Outcome(provenance={"clips": len(hashes)})
 
 
-EXTRACT = Step("extract", 1, run)
+EXTRACT = Step("extract", 2, run)

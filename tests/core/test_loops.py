@@ -1,0 +1,93 @@
+"""The CPU's compiled loops against plain torch in float64."""
+
+import copy
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.workloads import RECIPES, resized
+from sed_core.models.cnn import ConvBlock, plain_conv
+from sed_core.models.dropout import dropout
+from sed_core.models.dynamic_conv import DynamicConv
+from sed_core.models.loops.block import norm_to_pool
+from sed_core.models.loops.cells import sigmoid
+from sed_core.models.loops.gru import looped_gru
+from support.agreement import disagreement, relative_error
+
+
+def outcome(module, x, *arguments):
+    y = module(x, *arguments)
+    wanted = [x] * x.requires_grad + list(module.parameters())
+    gradients = torch.autograd.grad((y * torch.linspace(-1, 2, y.numel()).view(y.shape)).square().mean() * 100, wanted)
+    return [tensor.double() for tensor in (y, *gradients, *module.buffers())]
+
+
+@pytest.mark.parametrize("training", [True, False])
+@pytest.mark.parametrize("gated", [False, True])
+@pytest.mark.parametrize(
+    ("conv", "inputs", "channels", "pool"),
+    [("plain", 1, 16, (2, 2)), ("plain", 8, 20, (2, 3)), ("plain", 3, 70, (1, 1)), ("dynamic", 5, 9, (3, 2))],
+)
+def test_a_block_equals_the_plain_one(conv, inputs, channels, pool, gated, training):
+    layer = plain_conv(inputs, channels) if conv == "plain" else DynamicConv(inputs, channels, 4, 1.0)
+    block = ConvBlock(layer, channels, pool, 0.0, gated).train(training)
+    for tensor in (block.norm.weight, block.norm.bias, block.norm.running_mean):
+        torch.nn.init.normal_(tensor)
+    exact, x = copy.deepcopy(block).double(), torch.randn(7, inputs, 11, 8) + 3
+    ours = outcome(block, x.clone().requires_grad_(inputs > 1), (2, 1, 4))
+    torch.testing.assert_close(
+        ours, outcome(exact, x.double().requires_grad_(inputs > 1), (2, 1, 4)), rtol=1e-3, atol=2e-3
+    )
+
+
+@pytest.mark.parametrize(("clips", "frames", "width", "layers"), [(6, 40, 32, 2), (5, 7, 11, 1), (1, 1, 3, 2)])
+def test_the_gru_equals_torchs(clips, frames, width, layers):
+    gru = torch.nn.GRU(9, width, layers, batch_first=True, bidirectional=True)
+    exact, x = copy.deepcopy(gru).double(), torch.randn(clips, frames, 9)
+    gru.forward = lambda x: looped_gru(gru, x)
+    exact.forward = lambda x: torch.nn.GRU.forward(exact, x)[0]
+    ours, theirs = outcome(gru, x.clone().requires_grad_()), outcome(exact, x.double().requires_grad_())
+    torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=1e-5)
+
+
+def test_the_sigmoid_is_exact_to_rounding_and_passes_nan():
+    x = np.linspace(-79, 79, 5001, dtype=np.float32)
+    np.testing.assert_allclose([sigmoid(each) for each in x], 1 / (1 + np.exp(-x.astype(float))), rtol=2e-6)
+    ends = [sigmoid(np.float32(each)) for each in (-np.inf, np.inf, np.nan)]
+    np.testing.assert_allclose(ends, [0, 1, np.nan], atol=1e-30)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+def test_masks_are_independent_for_each_cell_and_call_and_the_same_backwards(rate):
+    ones, norm = torch.ones(20, 40, 40, 64, requires_grad=True), torch.nn.BatchNorm2d(64, eps=1e-12).eval()
+    for drop in (lambda: dropout(ones, rate, True), lambda: norm_to_pool(ones, None, norm, None, rate, (1, 1))):
+        first, second = drop(), drop()
+        torch.testing.assert_close(torch.autograd.grad(first.sum(), ones)[0], first)
+        assert first.mean().item() == pytest.approx(1, abs=3e-3)
+        for other in (second, *(first.roll(1, axis) for axis in range(4))):
+            assert ((first == 0) & (other == 0)).float().mean().item() == pytest.approx(rate**2, abs=1.5e-3)
+
+
+def test_bfloat16_is_rounded_as_torch_rounds_it():
+    x = torch.cat([torch.randn(5000), torch.tensor([torch.nan, torch.inf])]).bfloat16()
+    dropped = dropout(x, 0.001, True)
+    kept = dropped != 0
+    torch.testing.assert_close(dropped[kept], (x.float() / 0.999).bfloat16()[kept], rtol=0, atol=0, equal_nan=True)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_bfloat16_is_as_close_to_float64_as_the_plain_network_is(name):
+    ours, plain = disagreement(resized(RECIPES[name], 4, seconds=0.3), torch.device("cpu"), bfloat16=True)
+    assert ours[0] < 0.02
+    assert ours[1] < max(0.02, 1.25 * plain[1])
+
+
+def test_the_number_of_threads_changes_no_loops_result():
+    cells, results = torch.randn(5, 9, 4, 8, requires_grad=True), []
+    for threads in (3, 1):
+        torch.set_num_threads(threads)
+        torch.manual_seed(0)
+        y = norm_to_pool(cells, None, torch.nn.BatchNorm2d(8), None, 0.5, (2, 2))
+        results.append([y, *torch.autograd.grad(y.square().sum(), cells)])
+    assert all(relative_error(a, b) == 0 for a, b in zip(*results, strict=True))
