@@ -1,5 +1,6 @@
 """Audio files to a shard, against librosa's recipe on the same cores: `python -m benchmarks.extraction`."""
 
+import io
 import os
 import tempfile
 import time
@@ -12,7 +13,7 @@ import numpy as np
 import soundfile
 from threadpoolctl import threadpool_limits
 
-from sed_core.data.audio import decode_audio
+from sed_core.data.audio import stream_audio
 from sed_core.features.config import FeatureConfig
 from sed_core.features.shards import write_shard
 
@@ -31,7 +32,9 @@ def with_librosa(paths: list[str], out: Path) -> None:
 
 
 def with_sedlab(paths: list[str], out: Path) -> None:
-    write_shard(out, paths, lambda path: decode_audio(Path(path).read_bytes(), 16_000, path), FeatureConfig())
+    write_shard(
+        out, paths, lambda path: stream_audio(io.BytesIO(Path(path).read_bytes()), 16_000, path), FeatureConfig()
+    )
 
 
 def milliseconds(extract: Callable[[list[str], Path], None], paths: list[str], out: Path) -> float:

@@ -30,7 +30,7 @@ class PlainTrainer:
             if isinstance(module, nn.GRU):
                 module.flatten_parameters()
         self.normaliser = Normaliser(recipe.normalise, recipe.features.mels).to(self.device)
-        self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_order(64))
+        self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_batches())
         config = recipe.train.optimiser
         kind = torch.optim.Adam if config.kind == "adam" else torch.optim.RAdam
         self.optimiser = kind(self.student.parameters(), 0.0, config.betas, config.eps, config.weight_decay)

@@ -11,6 +11,7 @@ from sed_core.training import config as c
 from sed_core.training.feeding import ClipFrames, Source
 
 _CRNN = c.Recipe(
+    features=FeatureConfig(pad="waveform"),
     normalise=c.NormaliseConfig(kind="batch_minmax", clamp_db=(-50, 80)),
     model=CrnnConfig(),
     train=c.TrainConfig(

@@ -1,15 +1,43 @@
 """The two failures that users see as a message instead of a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+MOST_SHOWN = 100
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file, row or field, and the remedy."""
+    """Bad input. The message names the file, row or field, and the remedy. It may have several."""
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(map(str, self.args)))
+
+    def __str__(self) -> str:
+        if len(problems := self.problems) == 1:
+            return problems[0]
+        rest = [f"… and {len(problems) - MOST_SHOWN} more"] if len(problems) > MOST_SHOWN else []
+        return "\n- ".join([f"{len(problems)} problems:", *problems[:MOST_SHOWN], *rest])
 
 
 class JobError(RuntimeError):
     """A job could not finish although its input was valid."""
+
+
+class Problems(list[str]):
+    """Bad input gathered, so that one message can name it all."""
+
+    @contextmanager
+    def caught(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.extend(error.problems)
+
+    def refuse(self) -> None:
+        if self:
+            raise InputError(*self)
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:

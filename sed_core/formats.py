@@ -12,7 +12,7 @@ from safetensors.numpy import save
 
 from sed_core.errors import InputError
 
-VERSIONS = {"corpus": 1, "listing": 1, "manifest": 1, "model": 1, "plan": 1, "results": 1, "scores": 1, "shard": 1}
+VERSIONS = {"corpus": 1, "listing": 1, "manifest": 1, "model": 1, "plan": 1, "results": 1, "scores": 2, "shard": 1}
 
 
 def encode(kind: str, content: Mapping[str, Any]) -> str:

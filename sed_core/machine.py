@@ -16,6 +16,11 @@ def usable_cores() -> int:
     return cores if quota == "max" else max(1, min(cores, int(quota) // int(period)))
 
 
+def scoring_threads() -> int:
+    """More would only wait for Python's lock."""
+    return min(usable_cores(), 4)
+
+
 @cache
 def has_triton() -> bool:
     """Triton builds its launchers with a C compiler, so it needs one too."""

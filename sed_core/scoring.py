@@ -12,14 +12,14 @@ from sed_core.data.labels import LabelledSpan, read_durations, read_labels
 from sed_core.data.names import clip_id
 from sed_core.data.score_files import read_scores, scores_from_arrays
 from sed_core.data.scores import Scores
-from sed_core.data.tables import LONGEST_SECONDS, tables_in
+from sed_core.data.tables import tables_in
 from sed_core.errors import InputError, some_of
 from sed_core.metrics.config import MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.inputs import Aligner, EventList
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.settings import nest
-from sed_core.timegrid import SECOND
+from sed_core.timegrid import LONGEST_SECONDS, SECOND
 
 if TYPE_CHECKING:
     from sed_core.metrics.systems import Comparison

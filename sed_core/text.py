@@ -1,8 +1,20 @@
 """Users' files as text."""
 
+import re
 from pathlib import Path
 
 from sed_core.errors import InputError
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def decode_text(data: bytes, origin: object) -> str:

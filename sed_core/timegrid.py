@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.int64]
 SECOND = 1_000_000
+# The latest time in any file: over eleven days.
+LONGEST_SECONDS = 1_000_000
 
 
 def microseconds(seconds: ArrayLike) -> Ints:

@@ -1,5 +1,6 @@
 """A trained model as a folder: weights, normalisation, feature settings and classes."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,12 +9,15 @@ import torch
 from numpy.typing import NDArray
 
 from sed_core import formats
-from sed_core.features.config import SILENCE_DB
+from sed_core.features.shards import as_stored
+from sed_core.features.windows import joined
 from sed_core.models.network import Network
 from sed_core.models.registry import build_network
 from sed_core.settings import plain
+from sed_core.timegrid import Ints
 from sed_core.training.config import Recipe
 from sed_core.training.normalise import Normaliser
+from sed_core.training.predict import Probabilities
 
 _FILE = "model.safetensors"
 
@@ -30,11 +34,21 @@ class TrainedModel:
 
     def activations(self, log_mel: NDArray[np.float32]) -> NDArray[np.float32]:
         """(branch, frame, unit) for one clip's dB, which are rounded and padded as in a shard."""
-        decibels = torch.full((1, self.recipe.features.frames, log_mel.shape[1]), SILENCE_DB)
-        decibels[0, : len(log_mel)] = torch.from_numpy(log_mel).half()
+        decibels, lengths = map(torch.from_numpy, as_stored([log_mel], self.recipe.features))
         with torch.no_grad():
-            frames = self.network.cnn(self.normaliser(decibels, torch.tensor([len(log_mel)])), (1,))
+            frames = self.network.cnn(self.normaliser(decibels.float(), lengths), (1,))
             return self.network.activations(frames, (1,))[:, 0].numpy()
+
+    def track(self, windows: Iterable[Probabilities]) -> Iterator[NDArray[np.float32]]:
+        """From each window's frame and clip probabilities, a recording's (frame, those two, class) in parts."""
+        stacked = (np.stack(np.broadcast_arrays(frame, clip), axis=1) for frame, clip in windows)
+        return joined(stacked, self.recipe.output_stride)
+
+    def edges(self, frames: int, duration: int) -> Ints:
+        """Of a track's frames. Unless the recipe cuts, the last one takes in what is left of the recording."""
+        edges = self.recipe.output_grid.edges(frames, duration)
+        edges[-1] = duration if self.recipe.features.pad == "window" else edges[-1]
+        return edges
 
     def save(self, folder: Path) -> None:
         arrays = {name: tensor.cpu().numpy() for name, tensor in self._modules().state_dict().items()}

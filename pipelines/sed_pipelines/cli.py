@@ -27,7 +27,7 @@ DEFAULT_STORE = "sedlab-store"
 Study = Annotated[
     str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick, published, fpsl or esa-net.")
 ]
-Data = Annotated[list[str] | None, Option(metavar="[NAME=]PATH", help="A corpus in DESED's layout. Repeatable.")]
+Data = Annotated[list[str] | None, Option(metavar="[NAME=]PATH", help="A folder of audio with labels. Repeatable.")]
 Seeds = Annotated[int | None, Option(metavar="N", help="Use the seeds 0 to N-1.  [default: the study's]")]
 Only = Annotated[list[str] | None, Option(metavar="NAME", help="Only this arm, table or data set. Repeatable.")]
 Overrides = Annotated[
@@ -88,6 +88,19 @@ def plan(
     from sed_pipelines.commands.plan import plan
 
     plan(_request(study, data, seeds, only, overrides), store, as_json)
+
+
+@app.command()
+def check(
+    data: Annotated[str, Argument(metavar="DATA", help="A folder of audio with labels, or s3://….")],
+    study: Annotated[str, Option(help="The study whose settings and arms it is checked against.")] = "quick",
+    only: Only = None,
+    overrides: Overrides = None,
+) -> None:
+    """Count a corpus's clips and events, and list all that is wrong with it."""
+    from sed_pipelines.commands.check import check
+
+    check(_request(study, [data], None, only, overrides))
 
 
 @app.command()

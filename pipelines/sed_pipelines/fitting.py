@@ -1,40 +1,68 @@
 """An arm's settings that depend on its corpus. Every change is reported."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from sed_core.errors import InputError
+from sed_core.data.corpus import Corpus
+from sed_core.data.resolution import resolution_notes
+from sed_core.errors import InputError, some_of
+from sed_core.features.config import FeatureConfig
+from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.timegrid import SECOND
 from sed_pipelines.study import Arm
 
-# Every clip is padded to the longest, and attention grows with the square of that.
-LONGEST_WHOLE_CLIP_SECONDS = 60
+# Clips up to this long are taken whole. A corpus with longer ones gets windows.
+LONGEST_WHOLE_SECONDS, WINDOW_SECONDS = 12, 10.0
+# The papers' way pads every clip to the longest, and attention grows with the square of that.
+LONGEST_PADDED_SECONDS = 60
 
 
 class UnfitError(InputError):
     """An arm cannot run on a corpus."""
 
 
-def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]]:
-    """`facts` are the download step's. Returns the arm that runs, and notes on how it differs."""
-    sizes, longest = facts["sizes"], facts["longest"] / SECOND
-    features, batch, notes = arm.features, arm.train.batch, []
-    if features.clip_seconds is None:
-        if longest > LONGEST_WHOLE_CLIP_SECONDS:
+def window_stride(arm: Arm, facts: dict[str, Any]) -> int | None:
+    """In the features' frames, or None if each clip is one window. The margin is for rounding in the resampler."""
+    features = arm.features
+    is_long = facts["longest"] * features.sample_rate / SECOND > features.samples + 0.4
+    return arm.output_stride * arm.model.time_pool if is_long and features.pad == "window" else None
+
+
+def _fit_length(arm: Arm, longest: float, where: str) -> tuple[FeatureConfig, list[str]]:
+    features = arm.features
+    if features.clip_seconds is None and features.pad == "window":
+        whole = max(longest, arm.output_grid.frame_seconds)
+        features = replace(features, clip_seconds=whole if longest <= LONGEST_WHOLE_SECONDS else WINDOW_SECONDS)
+    elif features.clip_seconds is None:
+        if longest > LONGEST_PADDED_SECONDS:
             raise UnfitError(
-                f"{where}: the longest clip lasts {longest:.1f} s, and the limit is {LONGEST_WHOLE_CLIP_SECONDS} s. "
-                "Split the long recordings, or set features.clip_seconds."
+                f"{where}: the longest clip lasts {longest:.1f} s, and the limit is {LONGEST_PADDED_SECONDS} s. "
+                "Set features.pad=window."
             )
         features = replace(features, clip_seconds=longest)
-    elif longest > features.clip_seconds + features.grid.frame_seconds:
-        notes.append(
-            f"clips of up to {longest:.1f} s are cut at features.clip_seconds ({features.clip_seconds:g} s), "
-            "and later events count as missed"
-        )
+    if longest <= (seconds := features.clip_seconds or 0) + features.grid.frame_seconds:
+        return features, []
+    clips = f"clips of up to {longest:.1f} s"
+    if features.pad == "window":
+        return features, [f"{clips} are taken in overlapping windows of {seconds:g} s"]
+    return features, [f"{clips} are cut at features.clip_seconds ({seconds:g} s), and later events count as missed"]
+
+
+def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]]:
+    """`facts` are the download step's. Returns the arm that runs, and notes on how it differs."""
+    sizes, batch = facts["sizes"], arm.train.batch
+    features, notes = _fit_length(arm, facts["longest"] / SECOND, where)
+    if not facts["timed"] and arm.postprocess.searches:
+        searched = [name for name in ("threshold", "median") if getattr(arm.postprocess, name) == "search"]
+        fixed = {name: getattr(PostprocessConfig(), name) for name in searched}
+        arm = replace(arm, postprocess=replace(arm.postprocess, **fixed))
+        notes.append("no scored label has times, so post-processing is not searched")
     if "validation" not in sizes and arm.is_tuned:
         raise UnfitError(
             f"{where}: it chooses weights or post-processing on the validation split, and there is none. "
-            "Add audio/validation/, or set train.selection=null and numbers for postprocess.threshold and .median."
+            "Add validation clips, or set train.selection=null and numbers for postprocess.threshold and .median."
         )
     if batch.weak and not batch.strong and "weak" not in sizes and not batch.strong_as_weak:
         batch = replace(batch, strong_as_weak=True)
@@ -47,3 +75,14 @@ def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]
         lacking = f"there are no {' or '.join(absent)} clips, and " if absent else ""
         raise UnfitError(f"{where}: {lacking}{error}.") from None
     return arm, notes + [f"there are no {kind} clips, so its batches hold none" for kind in absent]
+
+
+def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> list[str]:
+    """From `fit_arm`'s results: how the arms were fitted, and which events they cannot resolve."""
+    arms_by_note: dict[str, list[str]] = {}
+    unresolved = cache(lambda *setup: list(resolution_notes(corpus, *setup)))
+    for name, (arm, notes) in fitted.items():
+        median = 1 if arm.postprocess.median == "search" else arm.postprocess.median
+        for note in (*notes, *unresolved(arm.features.grid, arm.model.time_pool, median)):
+            arms_by_note.setdefault(note, []).append(name)
+    return [f"{some_of(arms, 6)}: {note}" for note, arms in arms_by_note.items()]

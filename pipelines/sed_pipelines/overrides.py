@@ -22,7 +22,10 @@ def apply_override(
     """
     if (parts := re.fullmatch(r"(?:((?:[^=\[]|\[.*?\])+):)?\s*([\w.]+)\s*=(.*)", override, re.DOTALL)) is None:
         raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
-    arm, key, value = parts[1], parts[2], load_yaml(parts[3], f"--set {override}")
+    arm, key, text = parts[1], parts[2], parts[3]
+    # A pattern or a heading is text, however YAML would read it.
+    is_text = re.fullmatch(r"data\.\w+_(pattern|column)", key) and text != "null"
+    value = text if is_text else load_yaml(text, f"--set {override}")
     if not arm and _has(shared, key):
         return merged(shared, nest({key: value}))
     if key == "model.kind" or (key == "model" and _has(value, "kind")):

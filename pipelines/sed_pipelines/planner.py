@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from sed_components.redaction import is_s3
 from sed_components.steps.download import DownloadConfig
+from sed_core.data.config import DataConfig
 from sed_core.errors import InputError, unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.parsing import parse
@@ -51,8 +52,11 @@ def plan_study(request: Request) -> Study:
     }
     shared = {"reference": file.reference, "page": plain(parse(PageConfig, file.page, f"{where}, page"))}
     shared["metrics"] = plain(parse(MetricsConfig, file.metrics, f"{where}, metrics"))
+    shared["data"] = plain(parse(DataConfig, file.data, f"{where}, data"))
     for override in request.overrides:
         shared = apply_override(override, file, members, grid, shared)
+    data = parse(DataConfig, shared.pop("data"), "--set, data")
+    datasets = {name: replace(source, data=data) if source.path else source for name, source in datasets.items()}
 
     def shown(kind: type[Shown], given: dict[str, Tree], noun: str) -> dict[str, Shown]:
         parsed = {name: parse(kind, {"title": name, **tree}, f"{where}, {noun} {name}") for name, tree in given.items()}
@@ -113,6 +117,7 @@ def _datasets(file: StudyFile, folder: Path, data: Sequence[str]) -> tuple[dict[
         settings[name], source = rest.pop("settings", {}), parse(DownloadConfig, rest, where)
         if (
             source.digest
+            or source.data
             or (source.generate and (source.path or source.benchmark))
             or not isinstance(settings[name], dict)
         ):

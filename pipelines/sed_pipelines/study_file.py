@@ -32,6 +32,7 @@ class StudyFile(Settings):
     name: str
     description: str = ""
     datasets: dict[str, Tree | None] = field(default_factory=dict)
+    data: Tree = field(default_factory=dict)
     defaults: Tree = field(default_factory=dict)
     arms: dict[str, Tree]
     seeds: int = 3

@@ -18,11 +18,12 @@ from sed_components.steps.postprocess import EVENTS, POSTPROCESS, PostprocessJob
 from sed_components.steps.report import REPORT
 from sed_components.steps.train import SCORES, TRAIN, TrainJobConfig
 from sed_components.stores.base import Output, Store
+from sed_core.data.corpus import Corpus
 from sed_core.errors import InputError, JobError
 from sed_core.features.config import FeatureConfig
 from sed_core.report.config import PageConfig
 from sed_core.settings import fingerprint, flatten, plain
-from sed_pipelines.fitting import UnfitError, fit_arm
+from sed_pipelines.fitting import UnfitError, arm_notes, fit_arm, window_stride
 from sed_pipelines.study import Arm, Cell, Study
 
 STEPS = (DOWNLOAD, EXTRACT, TRAIN, POSTPROCESS, EVALUATE, REPORT)
@@ -62,7 +63,7 @@ class Workflow:
         self.study, self.store = study, store
         self._outputs: dict[str, Output] = {}
         self._fitted: dict[tuple[str, str], tuple[Arm, list[str]]] = {}
-        self._extracts: dict[tuple[str, FeatureConfig, str], Job] = {}
+        self._extracts: dict[tuple[str, FeatureConfig, int | None, str], Job] = {}
         # Each job is asked for many times, and building one hashes all that it reads.
         self._shards, self.train, self.row = cache(self._build_shards), cache(self._build_train), cache(self._build_row)
         self._downloads: dict[str, Job] = {}
@@ -87,12 +88,9 @@ class Workflow:
 
     def notes(self, dataset: str) -> list[str]:
         """What a reader must know of the data, and of how each arm was fitted to it."""
-        arms_by_note: dict[str, list[str]] = {}
-        for arm in self.study.grid[dataset]:
-            for note in self.fitted(dataset, arm)[1]:
-                arms_by_note.setdefault(note, []).append(arm)
-        fitted = [f"{', '.join(arms)}: {note}" for note, arms in arms_by_note.items()]
-        return [f"{dataset}: {note}" for note in (*self.corpus(dataset).outcome.facts["notes"], *fitted)]
+        corpus = Corpus.load(self.store.fetch(self.corpus(dataset), [CORPUS]) / CORPUS)
+        fitted = {arm: self.fitted(dataset, arm) for arm in self.study.grid[dataset]}
+        return [f"{dataset}: {note}" for note in (*corpus.notes, *arm_notes(fitted, corpus))]
 
     @cached_property
     def study_run(self) -> Run:
@@ -139,17 +137,18 @@ class Workflow:
         corpus, fitted = self.corpus(dataset), self.fitted(dataset, arm)[0]
         batch, features = fitted.train.batch, fitted.features
         subsets = {"validation", "test", *(subset for kind in batch.sizes for subset in batch.kinds_read(kind))}
-        jobs = {}
+        jobs, stride = {}, window_stride(fitted, corpus.outcome.facts)
         for file in corpus.named(*(f"{LISTINGS}{subset}-" for subset in subsets)):
             listing = file.removeprefix(LISTINGS).removesuffix(".json")
-            if (dataset, features, listing) not in self._extracts:
+            if (dataset, features, stride, listing) not in self._extracts:
                 name = f"{dataset} ({features.mels} {features.mel_scale} mels, hop {features.hop})"
                 params = {"dataset": dataset, **flatten({"features": plain(features, for_key=True)})}
+                params |= {"stride": stride} if stride else {}
                 run = self._child_run("extract", f"extract {name}", params, data_digest=corpus.files[CORPUS])
-                config = ExtractConfig(features=features, listing=listing, audio=self.audio(dataset))
+                config = ExtractConfig(features=features, stride=stride, listing=listing, audio=self.audio(dataset))
                 job = Job(EXTRACT, config, {"listing": Input(corpus, (file,))}, f"{name} {listing}", (run,), listing)
-                self._extracts[dataset, features, listing] = job
-            jobs[listing] = self._extracts[dataset, features, listing]
+                self._extracts[dataset, features, stride, listing] = job
+            jobs[listing] = self._extracts[dataset, features, stride, listing]
         return jobs
 
     def extracts(self) -> list[Job]:
@@ -171,7 +170,7 @@ class Workflow:
 
     def postprocess(self, cell: Cell) -> Job:
         config = PostprocessJobConfig(
-            postprocess=self.study.grid[cell.dataset][cell.arm].postprocess, collar=self.study.metrics.event
+            postprocess=self.fitted(cell.dataset, cell.arm)[0].postprocess, collar=self.study.metrics.event
         )
         inputs = self._corpus_input(cell) | {"train": Input.of(self.output(self.train(cell)), SCORES)}
         return Job(POSTPROCESS, config, inputs, cell.label, (self.row(cell),))

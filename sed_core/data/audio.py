@@ -1,6 +1,8 @@
-"""Reading audio in any format that libsndfile knows."""
+"""Reading audio in any format that libsndfile knows, a block at a time."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,36 +11,73 @@ import soxr
 from numpy.typing import NDArray
 
 from sed_core.errors import InputError
-from sed_core.timegrid import microseconds
+from sed_core.timegrid import LONGEST_SECONDS, microseconds
+
+Source = Path | io.BytesIO
+Samples = NDArray[np.float32]
+
+LOWEST_RATE = 100
+_BLOCK_SECONDS, _MOST_IN_BLOCK = 12, 2**21
 
 
-def audio_duration(source: Path | io.BytesIO, origin: object) -> int:
-    """In microseconds, from the header."""
+@contextmanager
+def _opened(source: Source, origin: object) -> Iterator[soundfile.SoundFile]:
     try:
         with soundfile.SoundFile(source) as file:
-            duration = int(microseconds(file.frames / file.samplerate))
+            if file.samplerate < LOWEST_RATE or file.frames > LONGEST_SECONDS * file.samplerate:
+                claim = f"{file.frames / file.samplerate:,.0f} s at {file.samplerate} Hz"
+                limits = f"{LONGEST_SECONDS:,} s and {LOWEST_RATE} Hz"
+                raise InputError(f"{origin}: its header claims {claim}, and the limits are {limits}. Export it anew.")
+            yield file
     except soundfile.LibsndfileError as error:
-        raise _undecodable(origin, error) from error
-    if duration == 0:
+        reason = error.error_string.rstrip(".") or "it is damaged"
+        raise InputError(f"{origin} cannot be decoded ({reason}). Replace or remove it.") from error
+
+
+def _mono_blocks(file: soundfile.SoundFile, origin: object) -> Iterator[Samples]:
+    """The mean of the channels. Memory follows what the file holds, not what its header claims."""
+    # numpy converts 16-bit samples five times as fast as libsndfile does.
+    kind, full_scale = ("int16", 2**15) if file.subtype == "PCM_16" else ("float32", 1)
+    size, count = min(_BLOCK_SECONDS * file.samplerate, _MOST_IN_BLOCK // file.channels), 0
+    while len(block := file.read(size, kind, always_2d=True)):
+        mono = sum(block.T[1:], block.T[0].astype(np.float32)) / np.float32(file.channels * full_scale)
+        if not np.isfinite(mono).all():
+            raise InputError(f"{origin} holds samples that are NaN or infinite. Replace or remove it.")
+        count += len(mono)
+        yield mono
+    if not count:
         raise InputError(f"{origin} holds no audio. Replace or remove it.")
-    return duration
+    # An MP3's length may be only an estimate.
+    if count < file.frames - 0.1 * file.samplerate and file.format != "MP3":
+        lengths = f"{count / file.samplerate:.1f} s of the {file.frames / file.samplerate:,.1f} s"
+        raise InputError(f"{origin} holds only {lengths} that its header claims. Replace it, or export it anew.")
 
 
-def decode_audio(data: bytes, sample_rate: int, origin: object) -> NDArray[np.float32]:
-    """The mean of the channels, at `sample_rate`."""
-    try:
-        channels, rate = soundfile.read(io.BytesIO(data), dtype="float32", always_2d=True)
-    except soundfile.LibsndfileError as error:
-        raise _undecodable(origin, error) from error
-    waveform = sum(channels.T[1:], channels.T[0]) / np.float32(channels.shape[1])
-    if not np.isfinite(waveform).all():
-        raise InputError(f"{origin} holds samples that are NaN or infinite. Replace or remove it.")
-    if rate != sample_rate:
-        waveform = soxr.resample(waveform, rate, sample_rate)
-    if not len(waveform):
-        raise InputError(f"{origin} holds no audio. Replace or remove it.")
-    return np.asarray(waveform)
+def audio_duration(source: Source, origin: object) -> int:
+    """In microseconds: from the header if the file really ends there, and else by decoding it."""
+    with _opened(source, origin) as file, suppress(soundfile.LibsndfileError):
+        if file.frames and file.seekable() and file.seek(file.frames - 1) == file.frames - 1 and len(file.read(1)):
+            return max(1, int(microseconds(file.frames / file.samplerate)))
+    if isinstance(source, io.BytesIO):
+        source.seek(0)
+    with _opened(source, origin) as file:
+        return max(1, int(microseconds(sum(map(len, _mono_blocks(file, origin))) / file.samplerate)))
 
 
-def _undecodable(origin: object, error: soundfile.LibsndfileError) -> InputError:
-    return InputError(f"{origin} cannot be decoded ({error.error_string.rstrip('.')}). Replace or remove it.")
+def stream_audio(source: Source, sample_rate: int, origin: object) -> Iterator[Samples]:
+    """Mono blocks at `sample_rate`."""
+    with _opened(source, origin) as file:
+        if file.samplerate == sample_rate:
+            yield from _mono_blocks(file, origin)
+            return
+        resampler, count = soxr.ResampleStream(file.samplerate, sample_rate, 1), 0
+        for block in map(resampler.resample_chunk, _mono_blocks(file, origin)):
+            count += len(block)
+            yield block
+        rest = resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+        # A few samples at a high rate may round to none.
+        yield rest if count or len(rest) else np.zeros(1, np.float32)
+
+
+def decode_audio(data: bytes, sample_rate: int, origin: object) -> Samples:
+    return np.concatenate(list(stream_audio(io.BytesIO(data), sample_rate, origin)))

@@ -1,10 +1,33 @@
-"""Settings of a mixed corpus."""
+"""Settings of a user's folder, and of a mixed corpus."""
 
+import re
 from dataclasses import dataclass
 
+from sed_core.errors import InputError
 from sed_core.settings import Settings, require, setting
 
 _MOST_CLIPS = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataConfig(Settings):
+    """How a folder's labels are read, and how the splits that it lacks are made."""
+
+    label_column: str | None = None
+    # Clips with the same value in this column, or the same match in their names, stay in one split.
+    group_column: str | None = None
+    group_pattern: str | None = None
+    # Shares of the groups.
+    validation: float = setting(0.15, at_least=0)
+    test: float = setting(0.2, at_least=0)
+    seed: int = setting(0, at_least=0)
+
+    def check(self) -> None:
+        require(0 < self.validation + self.test < 1, "validation and test must add up to more than 0 and less than 1")
+        try:
+            re.compile(self.group_pattern or "")
+        except re.error as error:
+            raise InputError(f"group_pattern is no regular expression: {error}") from error
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -85,7 +85,14 @@ class Corpus:
     def reference(self, split: str) -> Reference:
         clips = self.subset(split)
         durations = np.array([clip.duration for clip in clips], np.int64)
-        return Reference(tuple(clip.path for clip in clips), self.classes, durations, self.events(clips))
+        if not (timed := self.is_timed):
+            clips = [replace(clip, events=tuple((tag, 0, clip.duration) for tag in clip.tags)) for clip in clips]
+        return Reference(tuple(clip.path for clip in clips), self.classes, durations, self.events(clips), timed)
+
+    @cached_property
+    def is_timed(self) -> bool:
+        """Whether the scored clips' labels have times. Either all do or none."""
+        return all(clip.supervision == "strong" for clip in self.subset(*SCORED_SPLITS))
 
     def without_leaks(self) -> "Corpus":
         """Audio that is in two splits stays only in the later of train, validation and test."""

@@ -1,6 +1,7 @@
 """Corpora in DESED's folder layout: `audio/<part>/…` beside `metadata/<part>.tsv`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,9 +9,9 @@ from sed_core.data.assembly import Files, Part, assemble
 from sed_core.data.corpus import Corpus, Split
 from sed_core.data.labels import Labels, read_labels
 from sed_core.data.names import clip_id, is_audio
-from sed_core.errors import InputError, some_of
+from sed_core.errors import InputError, Problems, some_of
 
-_SPLIT_OF: dict[str, Split] = {"train": "train", "validation": "validation", "eval": "test"}
+_SPLIT_OF: dict[str, Split] = {"train": "train", "validation": "validation", "eval": "test", "test": "test"}
 _LAYOUT = "audio/train/<part>/, audio/validation/ and audio/eval/<part>/, with their tables under metadata/"
 
 
@@ -21,18 +22,34 @@ class _Folder:
     audio: dict[str, str]
 
 
-def load_desed_layout(files: Files) -> Corpus:
-    root, folders, parts = files.root, _folders(files.root, files.hashes), []
-    if not folders:
-        raise InputError(f"{root} is not in DESED's layout, which is {_LAYOUT}.")
+def is_desed_layout(paths: Iterable[str]) -> bool:
+    tops = {
+        match[0] for path in paths if (match := re.match(r"audio/(train|validation|eval)/|metadata/train[/.]", path))
+    }
+    return (
+        "audio/train/" in tops
+        and len({top[:6] for top in tops}) > 1
+        and bool(tops & {"audio/validation/", "audio/eval/"})
+    )
+
+
+def load_desed_layout(files: Files, notes: Sequence[str] = ()) -> Corpus:
+    root, folders, parts, problems = files.root, _folders(files.root, files.hashes), [], Problems()
     for folder in folders:
-        table, labels = _labels(root, folder, files.hashes)
-        if not labels.events.keys() & folder.audio.keys():
-            example = next(iter(folder.audio.values()))
-            raise InputError(f"{root / table} names none of the files in audio/{folder.name}, such as {example}.")
-        parts.append(Part(table, folder.split, labels, folder.audio))
+        with problems.caught():
+            table, labels = _labels(root, folder, files.hashes)
+            if not labels.events.keys() & folder.audio.keys():
+                example = next(iter(folder.audio.values()))
+                raise InputError(f"{root / table} names none of the files in audio/{folder.name}, such as {example}.")
+            parts.append(Part(table, folder.split, labels, folder.audio))
+    known = set[str]().union(*(part.labels.timed_classes for part in parts))
+    scored = {part.labels.supervision for part in parts if part.split != "train"}
+    for part in parts:
+        kind = part.labels.settle_tags(known).supervision
+        if part.split != "train" and kind != "strong" and scored != {"weak"}:
+            problems.append(f"{root / part.table} needs onset and offset columns, since its clips are scored.")
     unused = _unused_tables(files.hashes, {part.table for part in parts}, {folder.name for folder in folders})
-    return assemble(parts, files, unused)
+    return assemble(parts, files, [*([] if problems else unused), *notes], problems=problems)
 
 
 def _folders(root: Path, hashes: Mapping[str, str]) -> list[_Folder]:
@@ -62,10 +79,7 @@ def _labels(root: Path, part: _Folder, hashes: Mapping[str, str]) -> tuple[str, 
     if not found:
         usual = candidates[2 if part.name == "validation" else 0]
         raise InputError(f"{root}: audio/{part.name} has no label table. Add {usual}, or move the folder away.")
-    labels = read_labels(root / found[0])
-    if part.split != "train" and labels.supervision != "strong":
-        raise InputError(f"{root / found[0]} needs onset and offset columns, since its clips are scored.")
-    return found[0], labels
+    return found[0], read_labels(root / found[0])
 
 
 def _unused_tables(hashes: Mapping[str, str], used: set[str], parts: set[str]) -> list[str]:

@@ -73,9 +73,18 @@ class Events:
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """The true events of some clips, and the clips' durations in microseconds."""
+    """The true events of some clips, and the clips' durations in microseconds.
+
+    Unless it is `timed`, the labels are tags, and each stands as an event that fills its clip.
+    """
 
     clips: tuple[str, ...]
     classes: tuple[str, ...]
     durations: Ints
     events: Events
+    timed: bool = True
+
+    @property
+    def headline_f1(self) -> str:
+        """The metric by which weights and seeds are chosen."""
+        return "event_f1_macro" if self.timed else "clip_f1_macro"

@@ -1,98 +1,192 @@
-"""Label tables: events, tags, or only a list of clips."""
+"""Label files: events, tags, or only a list of clips. This is the one reader of users' labels."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
-from sed_core.data.names import clip_id
-from sed_core.data.tables import Table, read_table
-from sed_core.errors import InputError
+from sed_core.data.jams import read_jams
+from sed_core.data.names import clip_id, labelled_name
+from sed_core.data.tables import Table, is_number, read_table
+from sed_core.data.tag_lists import split_tags
+from sed_core.errors import InputError, Problems
 
 Supervision = Literal["strong", "weak", "unlabelled"]
 LabelledSpan = tuple[str, int, int]
 
 # How R, pandas and spreadsheets write an empty cell. As a label beside two times, each is an ordinary name.
 _BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
+_OTHER_FILE_HEADINGS = ("Begin Path", "Begin File", "Sound File", "Sound Files", "wav", "wav file", "name")
+_OTHER_LABEL_HEADINGS = ("Species", "Common Name", "Call Type", "Sound", "Sound Event", "Tag", "Type")
+SPLIT_HEADINGS = ("split", "subset", "partition", "set", "part")
 
 
 @dataclass
 class Labels:
-    """By clip id, in the table's order. A listed clip without entries has no events."""
+    """By clip id, in the file's order. A listed clip without entries has no events."""
 
     supervision: Supervision
     events: dict[str, list[LabelledSpan]] = field(default_factory=dict)
     tags: dict[str, set[str]] = field(default_factory=dict)
+    # The cells that hold tags without times, as they were written.
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    # What the columns for the split and for the group say of each clip.
+    splits: dict[str, set[str]] = field(default_factory=dict)
+    groups: dict[str, set[str]] = field(default_factory=dict)
+    # The file names no recording, so its own name does.
+    is_sidecar: bool = False
 
     @property
     def classes(self) -> set[str]:
         return set().union(*self.tags.values())
 
+    @property
+    def timed_classes(self) -> set[str]:
+        return {label for events in self.events.values() for label, *_ in events}
 
-def clip_ids(table: Table) -> list[str]:
-    """One for each row. Files of one name in different folders cannot be told apart, so they are refused."""
-    ids, folders = [], dict[str, str]()
+    def settle_tags(self, known: set[str]) -> "Labels":
+        """Work out `tags`. `known` are classes from other files, whose names may hold commas."""
+        listed = split_tags([cell for cells in self.lists.values() for cell in cells], known | self.timed_classes)
+        for clip, events in self.events.items():
+            self.tags[clip] = {label for label, *_ in events}.union(*map(listed.__getitem__, self.lists.get(clip, ())))
+        return self
+
+
+@dataclass(frozen=True)
+class Reading:
+    """With `mixed`, a row with a label and no times is a tag. `clip_of` turns a cell into a clip's key."""
+
+    label_column: str | None = None
+    group_column: str = "group"
+    mixed: bool = False
+    clip_of: Callable[[str], str] = clip_id
+
+
+def clip_keys(table: Table, clip_of: Callable[[str], str] = clip_id) -> list[str]:
+    """One for each row. Files in different folders that would get one key are refused."""
+    keys, folders, problems = [], dict[str, str](), Problems()
     for line, cells in table.rows:
         name = cells[table.columns["filename"]]
-        ids.append(clip_id(name))
-        if not ids[-1]:
-            raise table.error(line, "the file name is empty. Give it on every row.")
-        folder = name.replace("\\", "/").removeprefix("./").rpartition("/")[0]
-        if folder and folders.setdefault(ids[-1], folder) != folder:
-            raise table.error(line, f"{name} has the same name as a file in {folders[ids[-1]]}. Rename one.")
-    return ids
+        with problems.caught():
+            try:
+                keys.append(clip_of(name))
+            except InputError as error:
+                raise table.error(line, str(error)) from None
+            if not keys[-1]:
+                raise table.error(line, "the file name is empty. Give it on every row.")
+            folder = name.replace("\\", "/").removeprefix("./").rpartition("/")[0]
+            if folder and folders.setdefault(keys[-1], folder) != folder:
+                raise table.error(line, f"{name} has the same name as a file in {folders[keys[-1]]}. Rename one.")
+    problems.refuse()
+    return keys
 
 
-def read_labels(path: Path) -> Labels:
-    table = read_table(path)
+def read_labels(path: Path, reading: Reading = Reading()) -> Labels:
+    """A table of many recordings; or one recording's Audacity, Raven, DCASE or JAMS file."""
+    if path.suffix.lower() == ".jams":
+        return Labels("strong", {labelled_name(path.name): read_jams(path)}, is_sidecar=True).settle_tags(set())
+    table = read_table(path, reading.label_column, may_lack_header=True)
+    table.fall_back("filename", _OTHER_FILE_HEADINGS)
+    if not table.columns.keys() & {"event_label", "event_labels"}:
+        table.fall_back("event_label", _OTHER_LABEL_HEADINGS, only_one=True)
+    table.fall_back("split", SPLIT_HEADINGS)
+    table.fall_back("group", [reading.group_column])
+    labels = _timed(table, reading) if table.columns.keys() & {"onset", "offset"} else _untimed(table, reading)
+    return labels.settle_tags(set())
+
+
+def _rows(table: Table, labels: Labels, reading: Reading) -> list[tuple[str, int, dict[str, str]]]:
+    """(clip, line, cells by column). It also lists each clip in `labels`, with its split and group."""
+    labels.is_sidecar = "filename" not in table.columns
+    own = labelled_name(table.path.name)
+    clips = [own] * len(table.rows) if labels.is_sidecar else clip_keys(table, reading.clip_of)
+    labels.events = {clip: [] for clip in ([own] if labels.is_sidecar else clips)}
+    rows = []
+    for clip, (line, cells) in zip(clips, table.rows, strict=True):
+        rows.append((clip, line, row := {name: cells[position] for name, position in table.columns.items()}))
+        for name, noted in (("split", labels.splits), ("group", labels.groups)):
+            if row.get(name):
+                noted.setdefault(clip, set()).add(row[name])
+    return rows
+
+
+def _untimed(table: Table, reading: Reading) -> Labels:
     table.require("filename")
-    label_column = table.columns.get("event_label", table.columns.get("event_labels"))
-    if "onset" in table.columns or "offset" in table.columns:
-        if label_column is not None:
-            table.columns["event_label"] = label_column
-        table.require("filename", "onset", "offset", "event_label")
-        return _strong(table)
-    # Columns under unknown names may well be times or labels, which would be lost.
-    if unknown := [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]:
-        needed = "event_labels" if label_column is None else "onset and offset"
-        name = table.headings[unknown[-1]]
-        raise InputError(f"{path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
-    labels = Labels("unlabelled" if label_column is None else "weak")
-    for clip, (_, cells) in zip(clip_ids(table), table.rows, strict=True):
-        names = [] if label_column is None else cells[label_column].split(",")
-        labels.events[clip] = []
-        labels.tags.setdefault(clip, set()).update(filter(None, map(str.strip, names)))
+    column = next((name for name in ("event_label", "event_labels") if name in table.columns), None)
+    # Columns under unknown names may well be labels or times, which would be lost.
+    unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
+    if column:
+        unknown = [b for a, b in pairwise(unknown) if _rises(table, a, b)]
+    if unknown:
+        needed, name = "onset and offset" if column else "event_labels", table.headings[unknown[-1]]
+        raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
+    labels = Labels("weak" if column else "unlabelled")
+    for clip, _, row in _rows(table, labels, reading):
+        labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
     return labels
 
 
-def _strong(table: Table) -> Labels:
-    labels = Labels("strong")
-    for clip, (line, cells) in zip(clip_ids(table), table.rows, strict=True):
-        events, tags = labels.events.setdefault(clip, []), labels.tags.setdefault(clip, set())
-        start, end, label = (cells[table.columns[name]] for name in ("onset", "offset", "event_label"))
-        if start.casefold() in _BLANK and end.casefold() in _BLANK:
-            if label.casefold() in _BLANK:
-                continue
-            raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
-        onset, offset = table.time(line, "onset", start), table.time(line, "offset", end)
-        if onset > offset:
-            raise table.error(line, f"the onset {start} is after the offset {end}. Correct the row.")
-        if not label:
-            raise table.error(line, "the event has no label. Add one, or remove the row.")
-        events.append((label, onset, offset))
-        tags.add(label)
+def _rises(table: Table, first: int, second: int) -> bool:
+    """Whether two columns could be onsets and offsets."""
+    pairs = [(cells[first], cells[second]) for _, cells in table.rows if cells[first] or cells[second]]
+    if not pairs or not all(is_number(cell.replace(":", "")) for pair in pairs for cell in pair):
+        return False
+    return all(":" in a + b or float(a.replace(",", ".")) <= float(b.replace(",", ".")) for a, b in pairs)
+
+
+def _timed(table: Table, reading: Reading) -> Labels:
+    if "event_label" not in table.columns and "event_labels" in table.columns:
+        table.columns["event_label"] = table.columns.pop("event_labels")
+    # Over several files, Raven counts Begin Time from the first one's start.
+    table.fall_back("file_onset", ["File Offset"])
+    by_duration = "offset" not in table.columns and "duration" in table.columns
+    table.require("onset", "duration" if by_duration else "offset", "event_label")
+    labels, problems = Labels("strong"), Problems()
+    rows = _rows(table, labels, reading)
+    if table.find("Selection") and len(labels.events) > 1 and "file_onset" not in table.columns:
+        raise InputError(f"{table.path} is a Raven table over several files. Add its measurement File Offset (s).")
+    for clip, line, row in rows:
+        start, end, label = row["onset"], row["duration" if by_duration else "offset"], row["event_label"]
+        if reading.mixed and row.get("event_labels"):
+            labels.lists.setdefault(clip, []).append(row["event_labels"])
+        with problems.caught():
+            if start.casefold() not in _BLANK or end.casefold() not in _BLANK:
+                labels.events[clip].append(_event(table, line, row, by_duration))
+            elif reading.mixed and _is_tag(label, start):
+                labels.lists.setdefault(clip, []).append(label)
+            elif label.casefold() not in _BLANK:
+                raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
+    problems.refuse()
     return labels
+
+
+def _is_tag(label: str, start: str) -> bool:
+    """Beside empty times, NA is a class. Where the times are written NA too, it is an empty cell."""
+    return bool(label) and label.casefold() != start.casefold() and not (start and label.casefold() in _BLANK)
+
+
+def _event(table: Table, line: int, row: dict[str, str], by_duration: bool) -> LabelledSpan:
+    onset = table.time(line, "onset", row["onset"])
+    if by_duration:
+        offset = onset + table.time(line, "duration", row["duration"])
+    elif (offset := table.time(line, "offset", row["offset"])) < onset:
+        raise table.error(line, f"the onset {row['onset']} is after the offset {row['offset']}. Correct the row.")
+    if not row["event_label"]:
+        raise table.error(line, "the event has no label. Add one, or remove the row.")
+    earlier = onset - table.time(line, "file offset", row["file_onset"]) if "file_onset" in row else 0
+    return row["event_label"], onset - earlier, offset - earlier
 
 
 def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
     """Sorted. Words that differ only by case or spaces are refused; single letters, as for syllables, may."""
-    classes, seen = tuple(sorted(set(names))), dict[str, str]()
+    classes, seen, problems = tuple(sorted(set(names))), dict[str, str](), Problems()
     for name in classes:
-        if (
-            other := seen.setdefault("".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip("."), name)
-        ) != name and len(name) > 1:
-            raise InputError(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
+        other = seen.setdefault("".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip("."), name)
+        if other != name and len(name) > 1:
+            problems.append(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
+    problems.refuse()
     return classes
 
 
@@ -100,7 +194,7 @@ def read_durations(path: Path) -> dict[str, int]:
     """Microseconds by clip id. A clip may be listed again with the same duration."""
     table, durations = read_table(path), dict[str, int]()
     table.require("filename", "duration")
-    for clip, (line, cells) in zip(clip_ids(table), table.rows, strict=True):
+    for clip, (line, cells) in zip(clip_keys(table), table.rows, strict=True):
         duration = table.time(line, "duration", cells[table.columns["duration"]])
         if durations.setdefault(clip, duration) != duration:
             raise table.error(line, f"{clip} has another duration further up. Keep one.")

@@ -10,9 +10,9 @@ from safetensors import SafetensorError
 
 from sed_core.data.names import clip_id
 from sed_core.data.scores import Scores
-from sed_core.data.tables import LONGEST_SECONDS, read_table, tables_in
+from sed_core.data.tables import read_table, tables_in
 from sed_core.errors import InputError
-from sed_core.timegrid import Ints, microseconds
+from sed_core.timegrid import LONGEST_SECONDS, Ints, microseconds
 
 SCORE_SUFFIXES = (".npz", ".safetensors")
 # Frame times that were float32 meet only this closely, relative to their size.

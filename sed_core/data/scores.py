@@ -19,7 +19,8 @@ class Scores:
 
     `values` is (class, frame). Clip i has the frames `starts[i]` up to `starts[i + 1]`, and one more edge
     than frames, so its frame f lasts from `edges[f + i]` to `edges[f + i + 1]`, in microseconds.
-    `clip_values` is (clip, class), where the system tags whole clips.
+    `clip_values` is (clip, class), where the system tags whole clips. Where it does so window by window,
+    `ceilings` is (class, frame) and has each frame's window's score.
     """
 
     clips: tuple[str, ...]
@@ -28,6 +29,7 @@ class Scores:
     starts: Ints
     edges: Ints
     clip_values: NDArray[np.floating[Any]] | None = None
+    ceilings: NDArray[np.floating[Any]] | None = None
 
     @classmethod
     def from_clips(
@@ -37,20 +39,24 @@ class Scores:
         frames: Sequence[NDArray[Any]],
         edges: Sequence[Ints],
         clip_values: NDArray[Any] | None = None,
+        ceilings: Sequence[NDArray[Any]] | None = None,
     ) -> "Scores":
         """From each clip's (frame, class) scores. Frames past a clip's last edge are left out."""
-        kept = [values[: len(times) - 1] for values, times in zip(frames, edges, strict=True)]
-        starts = np.cumsum([0, *map(len, kept)])
-        values = np.ascontiguousarray(np.concatenate(kept).T)
+
+        def end_to_end(by_clip: Sequence[NDArray[Any]]) -> NDArray[Any]:
+            kept = [values[: len(times) - 1] for values, times in zip(by_clip, edges, strict=True)]
+            return np.ascontiguousarray(np.concatenate(kept).T)
+
+        starts, values = np.cumsum([0, *(len(times) - 1 for times in edges)]), end_to_end(frames)
         if (undefined := np.isnan(values)).any():
             label, frame = np.argwhere(undefined)[0]
             clip = clips[np.searchsorted(starts, frame, side="right") - 1]
             raise InputError(f"the scores of {clip} hold NaN for {classes[label]!r}. Scores must be numbers.")
-        return cls(tuple(clips), tuple(classes), values, starts, np.concatenate(edges), clip_values)
+        limits = None if ceilings is None else end_to_end(ceilings)
+        return cls(tuple(clips), tuple(classes), values, starts, np.concatenate(edges), clip_values, limits)
 
     def save(self, path: Path) -> None:
-        arrays = {"values": self.values, "starts": self.starts, "edges": self.edges, "clip_values": self.clip_values}
-        present: dict[str, NDArray[Any]] = {name: array for name, array in arrays.items() if array is not None}
+        present = {name: array for name, array in vars(self).items() if isinstance(array, np.ndarray)}
         formats.write_arrays(path, "scores", present, {"clips": self.clips, "classes": self.classes})
 
     @classmethod

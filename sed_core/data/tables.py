@@ -6,6 +6,7 @@ import math
 import re
 import unicodedata
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -14,11 +15,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from sed_core.data.names import is_audio
 from sed_core.errors import InputError
-from sed_core.text import read_text
-from sed_core.timegrid import SECOND
-
-LONGEST_SECONDS = 1_000_000
+from sed_core.text import read_text, unguarded
+from sed_core.timegrid import LONGEST_SECONDS, SECOND
 
 # Headings, in lower case and without spaces, punctuation or a unit of seconds.
 _HEADINGS = {
@@ -57,7 +57,7 @@ class Table:
         rows = []
         try:
             for given in reader:
-                line, cells = self.header_line + reader.line_num, [cell.strip() for cell in given]
+                line, cells = self.header_line + reader.line_num, [unguarded(cell.strip()) for cell in given]
                 if any(cells[width:]):
                     raise self.error(
                         line, f"more cells than the header's {width}. Quote those with {self.delimiter!r}."
@@ -68,6 +68,18 @@ class Table:
         except csv.Error as error:
             raise self.error(self.header_line + reader.line_num, f"{error}. Check its quotation marks.") from error
         return rows
+
+    def find(self, heading: str) -> list[int]:
+        """The columns with this heading, whatever its case, spaces and unit."""
+        return [i for i, own in enumerate(self.headings) if _bare(own) == _bare(heading)]
+
+    def fall_back(self, column: str, headings: Sequence[str], only_one: bool = False) -> None:
+        """Unless the column is there under a usual heading, take the first of these."""
+        found = [i for heading in headings for i in self.find(heading)]
+        if found and column not in self.columns:
+            if only_one and len(found) > 1:
+                raise _ambiguous(self.path, [self.headings[i] for i in found], column)
+            self.columns[column] = found[0]
 
     def is_index(self, column: int) -> bool:
         """Row numbers, as pandas and R write them."""
@@ -110,38 +122,82 @@ class Table:
         return round(seconds * SECOND)
 
 
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
 @lru_cache(maxsize=4096)
+def _bare(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", re.sub(r"[ _(\[]+(s|secs?|seconds)[)\]]?$", "", heading.strip().casefold()))
+
+
 def _column(heading: str) -> str | None:
-    without_unit = re.sub(r"[ _(\[]+(s|secs?|seconds)[)\]]?$", "", heading.strip().casefold())
-    return _COLUMN_OF.get(re.sub(r"[\W_]+", "", without_unit))
+    return _COLUMN_OF.get(_bare(heading))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])]
 
 
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
+def _find_header(lines: list[str]) -> tuple[int, str] | None:
     """The first line with two known columns, or failing that with one; and the delimiter that shows the most."""
     fallback = None
     for index, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
+        if _event_row(line):
+            break
         known = {mark: len(set(map(_column, _cells(line, mark))) - {None}) for mark in "\t;,"}
         delimiter = max(known, key=known.__getitem__)
         if known[delimiter] > 1:
             return index, delimiter
         fallback = fallback or ((index, delimiter) if known[delimiter] else None)
-    if fallback is None:
-        raise InputError(f"{path} has no header line. Add one, such as: filename, onset, offset, event_label.")
     return fallback
 
 
-def read_table(path: Path) -> Table:
-    """Takes tabs, commas or semicolons, and skips a title above the header."""
+def _event_row(line: str) -> tuple[str, int] | None:
+    """The delimiter and the onset's position, if the line is [file, [scene,]] onset, offset, and more."""
+    for delimiter in "\t;, ":
+        numeric = list(map(is_number, cells := _cells(line, delimiter)))
+        # A label may be a number, and so may a file's name.
+        start = 1 if numeric[:4] == [True, True, True, False] and cells[3] else 0
+        for first in range(start, 1 if delimiter == " " else 3):
+            if numeric[first : first + 2] == [True, True]:
+                return delimiter, first
+    return None
+
+
+def _without_header(path: Path, lines: list[str]) -> Table | None:
+    """Audacity's label tracks and DCASE's text files, which may be empty."""
+    # Audacity puts a label's frequencies on a line of their own.
+    lines = ["" if re.match(r"\s*\"?\\", line) else line for line in lines]
+    index, layout = next(((i, found) for i, line in enumerate(lines) if (found := _event_row(line))), (0, None))
+    if layout is None and "".join(lines).strip(" \t\n;,"):
+        return None
+    delimiter, first = layout or ("\t", 0)
+    if delimiter == " ":
+        delimiter, lines = "\t", ["\t".join(line.split(None, 2)) for line in lines]
+    # Lines above the first event are a title, unless they could be rows themselves.
+    title = (
+        0
+        if any(is_audio(cell) or is_number(cell) for x in lines[:index] for cell in _cells(x, delimiter)[:1])
+        else index
+    )
+    headings = [*["filename", "scene"][:first], "onset", "offset", "event_label"]
+    headings += [""] * (len(_cells(lines[index], delimiter)) - len(headings) if layout and delimiter == "\t" else 0)
+    return Table(path, delimiter, headings, _positions(path, headings), title, lines[title:] if layout else [])
+
+
+def read_table(path: Path, label_column: str | None = None, may_lack_header: bool = False) -> Table:
+    """Takes tabs, commas or semicolons, and skips a title above the header. `label_column` heads the labels."""
     lines = list(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=None))
-    header, delimiter = _find_header(path, lines)
+    if (found := _find_header(lines)) is None:
+        if may_lack_header and (table := _without_header(path, lines)):
+            return table
+        raise InputError(f"{path} has no header line. Add one, such as: filename, onset, offset, event_label.")
+    header, delimiter = found
     headings = _cells(lines[header], delimiter)
     while not headings[-1]:
         headings.pop()
-    return Table(path, delimiter, headings, _positions(path, headings), header + 1, lines[header + 1 :])
+    return Table(path, delimiter, headings, _positions(path, headings, label_column), header + 1, lines[header + 1 :])
 
 
 def read_headless(path: Path, headings: list[str]) -> Table:
@@ -159,15 +215,24 @@ def tables_in(folder: Path) -> list[Path]:
     return paths
 
 
-def _positions(path: Path, headings: list[str]) -> dict[str, int]:
+def _ambiguous(path: Path, headings: list[str], column: str) -> InputError:
+    remedy = "Rename or remove one" + (", or for a corpus set data.label_column." if column == "event_label" else ".")
+    return InputError(f"{path}: the columns {' and '.join(map(repr, headings))} could each be {column}. {remedy}")
+
+
+def _positions(path: Path, headings: list[str], label_column: str | None = None) -> dict[str, int]:
     """A column under its standard name wins over one under another usual name, such as a class named Stop."""
     positions = {}
     for column in _HEADINGS:
         named = [i for i, heading in enumerate(headings) if _column(heading) == column]
         named = [i for i in named if headings[i].casefold() == column] or named
+        if label_column and column.startswith("event_label") and (named or column == "event_label"):
+            named = [i for i, heading in enumerate(headings) if _bare(heading) == _bare(label_column)]
+            if not named and any(_column(heading) in ("event_label", "event_labels") for heading in headings):
+                raise InputError(f"{path} has no column {label_column!r}, only: {', '.join(headings)}.")
+            named = named if column == "event_label" else []
         if len(named) > 1:
-            both = " and ".join(repr(headings[i]) for i in named)
-            raise InputError(f"{path}: the columns {both} could each be {column}. Rename or remove one.")
+            raise _ambiguous(path, [headings[i] for i in named], column)
         if named:
             positions[column] = named[0]
     return positions

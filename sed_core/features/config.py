@@ -1,4 +1,4 @@
-"""Settings of the front end. The defaults are the FPSL paper's."""
+"""Settings of the front end. The defaults are the FPSL paper's, except that nothing is cut."""
 
 import math
 from dataclasses import dataclass
@@ -24,10 +24,11 @@ class FeatureConfig(Settings):
     max_hz: float | None = setting(None, above=0)
     highpass_hz: float | None = setting(None, above=0)
     peak_dbfs: float = setting(0.0, at_most=0)
-    # Longer clips are cut. None stands for the corpus's longest clip, so that nothing is.
+    # What the network sees at once. None is chosen from the corpus.
     clip_seconds: float | None = setting(10.0, above=0, at_most=600)
-    # A short clip gets silence before the STFT, or zeros after normalising.
-    pad: Literal["waveform", "features"] = "waveform"
+    # "window" masks the rest of a short clip, and gives a long one several windows. The papers cut a long one, and
+    # give a short one silence before the STFT ("waveform") or zeros after normalising ("features").
+    pad: Literal["window", "waveform", "features"] = "window"
 
     def check(self) -> None:
         require(self.top_hz <= self.sample_rate / 2, "max_hz must be at most half of sample_rate")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from sed_core.machine import usable_cores
+from sed_core.machine import scoring_threads
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.timegrid import Ints
 
@@ -83,7 +83,7 @@ def resample(
     classes, holding = evaluation.reference.classes, (evaluation.reference.events.counts[chosen] > 0).sum(axis=0)
     rare = frozenset(name for name, count in zip(classes, holding, strict=True) if 0 < count < FEWEST_CLIPS)
     draws, replicates = _draws(len(chosen), resamples), {}
-    with ThreadPoolExecutor(threads := min(usable_cores(), 4)) as pool:
+    with ThreadPoolExecutor(threads := scoring_threads()) as pool:
         for metric in metrics:
             # Row 0 comes alone, since it makes the counts that the threads then share.
             first = figures(metric, draws[:1])

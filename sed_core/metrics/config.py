@@ -17,13 +17,15 @@ METRICS = (
     "segment_f1_micro",
     "intersection_f1",
 )
+# For clips whose labels have no times.
+CLIP_METRICS = ("clip_f1_macro", "clip_f1_micro", "clip_map")
 FIFTY_THRESHOLDS = tuple((2 * i + 1) / 100 for i in range(50))
 
 
 def require_metrics(names: Iterable[str]) -> None:
     for name in names:
-        if name not in METRICS:
-            raise unknown_name("metric", name, METRICS)
+        if name not in METRICS + CLIP_METRICS:
+            raise unknown_name("metric", name, METRICS + CLIP_METRICS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from sed_core.data.events import Events, Reference
 from sed_core.data.scores import Scores
 from sed_core.metrics.changes import detection_changes, score_changes
-from sed_core.metrics.config import FIFTY_THRESHOLDS, METRICS, MetricsConfig, PsdsConfig
+from sed_core.metrics.config import CLIP_METRICS, FIFTY_THRESHOLDS, METRICS, MetricsConfig, PsdsConfig
 from sed_core.metrics.f1 import Counts, event_counts, intersection_counts, segment_counts
 from sed_core.metrics.psds import Psds
+from sed_core.metrics.tags import average_precision, tag_counts
 from sed_core.timegrid import Ints
 
 
@@ -53,13 +54,17 @@ class Evaluation:
             from_points = self.at_fifty_thresholds if name.endswith("_50") else bool(self.operating_points)
             return self.scores is not None or from_points
 
-        return list(filter(possible, METRICS))
+        return list(filter(possible, METRICS) if self.reference.timed else CLIP_METRICS)
 
     def value(self, metric: str, weights: Ints | None = None) -> Value:
         """`weights` says how often each clip counts, as in a resample."""
         if metric.startswith("psds"):
             roc = getattr(self, metric).roc(weights)
             return Value(roc.psds, roc.by_class)
+        if metric == "clip_map":
+            weights = np.ones(len(self.reference.clips), np.int64) if weights is None else weights
+            by_class = average_precision(*self._tags, weights)
+            return Value(np.nan if np.isnan(by_class).all() else float(np.nanmean(by_class)), by_class)
         f1 = getattr(self, metric.partition("_")[0]).f1(weights)
         return Value(f1.micro, None) if metric.endswith("_micro") else Value(f1.macro, f1.by_class)
 
@@ -109,3 +114,13 @@ class Evaluation:
     def intersection(self) -> Counts:
         assert self.detections is not None
         return intersection_counts(self.detections, self.reference.events, self.config.intersection)
+
+    @property
+    def _tags(self) -> tuple[NDArray[np.floating], NDArray[np.bool_]]:
+        assert self.scores is not None
+        assert self.scores.clip_values is not None
+        return self.scores.clip_values, self.reference.events.counts > 0
+
+    @cached_property
+    def clip(self) -> Counts:
+        return tag_counts(*self._tags)

@@ -40,7 +40,7 @@ class Attention(nn.Module):
             self.u = nn.Parameter(torch.zeros(branches, self.heads, 1, 1, width // self.heads))
             self.v = nn.Parameter(torch.zeros_like(self.u))
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
         # Each is (branch, head, clip, position, head width).
         query, key, value = self.qkv(self.norm(x)).unflatten(-1, (3, self.heads, -1)).permute(3, 0, 4, 1, 2, 5)
         scale = query.shape[-1] ** -0.5
@@ -48,6 +48,8 @@ class Attention(nn.Module):
             logits = (query * scale) @ key.mT
         else:
             logits = ((query + self.u) * scale) @ key.mT + self._position_logits((query + self.v) * scale)
+        if valid is not None:  # the tag token, which comes first, always is
+            logits = logits.masked_fill(functional.pad(~valid.mT, (1, 0)), -torch.inf)
         mixed = dropout(logits.softmax(-1), self.rate, self.training) @ value
         return dropout(self.out(mixed.permute(0, 2, 3, 1, 4).flatten(-2)), self.rate, self.training)
 

@@ -54,10 +54,10 @@ class Block(nn.Module):
         self.ff2 = FeedForward(config, branches, ff_width)
         self.norm = BranchNorm(branches, config.width)
 
-    def forward(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
+    def forward(self, x: Tensor, groups: tuple[int, ...], valid: Tensor | None = None) -> Tensor:
         if self.ff1 is not None:
             x = x.add(self.ff1(x), alpha=0.5)
-        x = x + self.attention(x)
+        x = x + self.attention(x, valid)
         if self.conv is not None:
             x = x + self.conv(x, groups)
         normed: Tensor = self.norm(x.add(self.ff2(x), alpha=1 if self.ff1 is None else 0.5))

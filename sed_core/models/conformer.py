@@ -38,16 +38,16 @@ class ConformerTrunk(Network):
             Block(config, 1, config.ff_width, macaron=True, relative=True, conv=True) for _ in range(config.blocks)
         )
 
-    def encode(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+    def encode(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Tensor:
         """(1, clip, 1 + frame, width). Position 0 stands for the whole clip."""
         token = self.tag_token(frames.new_ones(len(frames), 1, 1))
         x: Tensor = self.input(torch.cat([token, frames], 1)).unsqueeze(0)
         for block in self.blocks:
-            x = block(x, groups)
+            x = block(x, groups, valid)
         return x
 
     def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
-        return self.encode(frames, groups)[:, :, 1:]
+        return self.encode(frames, groups, None)[:, :, 1:]
 
     def parts_to_compile(self) -> list[nn.Module]:
         return [part for part in self.modules() if isinstance(part, Block)]
@@ -58,8 +58,8 @@ class Conformer(ConformerTrunk):
         super().__init__(config, mels)
         self.classifier = nn.Linear(config.width, classes)
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
-        encoded = self.encode(frames, groups)[0]
+    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
+        encoded = self.encode(frames, groups, valid)[0]
         with full_precision(encoded):
             probabilities = self.classifier(encoded.float()).sigmoid()
         return Prediction(probabilities[:, 1:], probabilities[:, 0])

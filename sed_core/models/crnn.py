@@ -27,12 +27,13 @@ class Crnn(Network):
         self.frame_head = nn.Linear(2 * config.gru_width, classes)
         self.attention_head = nn.Linear(2 * config.gru_width, classes)
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
+    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         states = dropout(self._recur(frames), self.rate, self.training)
         with full_precision(states):
             frame = self.frame_head(states).sigmoid()
             # The softmax runs over classes, not time, as in FDY-SED and the DCASE baseline.
             attention = self.attention_head(states).softmax(-1).clamp(1e-7, 1)
+            attention = attention if valid is None else attention * valid
             return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))
 
     def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:

@@ -17,13 +17,13 @@ class EsaNet(ConformerTrunk):
         # Two heads a branch: output 0 is read at the frames, output 1 at the tag token.
         self.heads = BranchLinear(classes, config.width, 2)
 
-    def encode(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+    def encode(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Tensor:
         """One branch for each class."""
-        specific: Tensor = self.branches(super().encode(frames, groups), groups)
+        specific: Tensor = self.branches(super().encode(frames, groups, valid), groups, valid)
         return specific
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
-        specific = self.encode(frames, groups)
+    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
+        specific = self.encode(frames, groups, valid)
         with full_precision(specific):
             probabilities = self.heads(specific.float()).sigmoid().permute(1, 2, 0, 3)
         return Prediction(probabilities[:, 1:, :, 0], probabilities[:, 0, :, 1])

@@ -17,16 +17,18 @@ class Prediction(NamedTuple):
 class Network(nn.Module):
     cnn: nn.Module
 
-    def forward(self, features: Tensor, groups: Sequence[int] = ()) -> Prediction:
+    def forward(self, features: Tensor, groups: Sequence[int] = (), valid: Tensor | None = None) -> Prediction:
         """`features` is (clip, frame, mel).
 
         `groups` splits the batch into runs of clips that batch norm sees one at a time, which equals
-        one forward pass for each.
+        one forward pass for each. Where `valid`, (clip, output frame, 1), is false, a frame scores 0, is not
+        attended to, and has no part in its clip's score.
         """
         groups = tuple(groups) or (len(features),)
-        return self.classify(self.cnn(features, groups), groups)
+        frame, clip = self.classify(self.cnn(features, groups), groups, valid)
+        return Prediction(frame if valid is None else frame * valid, clip)
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...]) -> Prediction:
+    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         """From the CNN's output, (clip, frame, channel)."""
         raise NotImplementedError
 

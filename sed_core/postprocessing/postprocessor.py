@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sed_core.data.events import Events
 from sed_core.data.scores import Scores
-from sed_core.machine import usable_cores
+from sed_core.machine import scoring_threads
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.f1 import event_counts
 from sed_core.postprocessing.config import PostprocessConfig
@@ -36,9 +36,10 @@ class Postprocessor:
 def _masked(scores: Scores, config: PostprocessConfig) -> Scores:
     if not config.mask_with_clip:
         return scores
-    assert scores.clip_values is not None
-    ceiling = np.repeat(scores.clip_values.T, np.diff(scores.starts), axis=1)
-    return replace(scores, values=np.minimum(scores.values, ceiling, order="C"))
+    if (ceilings := scores.ceilings) is None:
+        assert scores.clip_values is not None
+        ceilings = np.repeat(scores.clip_values.T, np.diff(scores.starts), axis=1)
+    return replace(scores, values=np.minimum(scores.values, ceilings, order="C"), ceilings=None)
 
 
 def fit_postprocessor(
@@ -57,7 +58,7 @@ def fit_postprocessor(
 
         def f1_of(detect: Callable[[Any], Events], candidates: Iterable[float]) -> NDArray[np.float64]:
             """(candidate, class)"""
-            with ThreadPoolExecutor(min(usable_cores(), 4)) as pool:
+            with ThreadPoolExecutor(scoring_threads()) as pool:
                 rows = pool.map(lambda each: event_counts(detect(each), truth, collar).f1().by_class, candidates)
                 return np.array([np.nan_to_num(row) for row in rows])
 

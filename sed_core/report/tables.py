@@ -14,6 +14,9 @@ METRIC_TITLES = {
     "segment_f1_macro": "Segment F1",
     "segment_f1_micro": "Segment F1 (micro)",
     "intersection_f1": "Intersection F1",
+    "clip_f1_macro": "Clip F1",
+    "clip_f1_micro": "Clip F1 (micro)",
+    "clip_map": "Clip mAP",
 }
 PUBLISHED_NOTE = "The published value is in square brackets."
 

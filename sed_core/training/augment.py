@@ -17,6 +17,7 @@ class Examples(NamedTuple):
     student: Tensor
     teacher: Tensor
     labels: Tensors
+    lengths: Tensor
 
 
 def roll(x: Tensor, shift: Tensor, lengths: Tensor) -> Tensor:
@@ -45,9 +46,9 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
     if "noise" in batch:
         level = batch["noise"][:, None, None] * valid_frames(lengths, decibels.shape[1])
         magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)
+    mixed_lengths = torch.maximum(lengths, lengths[batch["partner"]]) if mixup else lengths
     if mixup and mixup.stage == "magnitudes":
-        magnitudes = mix(magnitudes, batch)
-        lengths = torch.maximum(lengths, lengths[batch["partner"]])
+        magnitudes, lengths = mix(magnitudes, batch), mixed_lengths
     if "time_mask" in batch:
         magnitudes[:strong_clips] *= _unmasked(batch, decibels.shape[1], 1)
 
@@ -58,7 +59,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
 
     student = view("student_gain", remember=not teacher_view or recipe.train.loss.reads_teacher)
     teacher = view("teacher_gain", remember=False) if teacher_view and "teacher_gain" in batch else student
-    return Examples(student, teacher, _labels(batch, recipe))
+    return Examples(student, teacher, _labels(batch, recipe), mixed_lengths)
 
 
 def _unmasked(batch: Tensors, frames: int, frame_length: int) -> Tensor:

@@ -6,6 +6,7 @@ from typing import Literal
 from sed_core.features.config import FeatureConfig
 from sed_core.models.config import ModelConfig
 from sed_core.settings import Settings, require, setting
+from sed_core.timegrid import TimeGrid
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,10 +207,20 @@ class Recipe(Settings):
         mels, bands = self.features.mels, self.train.augment.filter
         require(self.model.frequency_pool <= mels, f"model.pools divide frequency by more than features.mels ({mels})")
         require(
-            self.features.clip_seconds is None or self.model.time_pool <= self.features.frames,
+            self.features.clip_seconds is None or self.output_grid.hop <= self.features.samples,
             "features.clip_seconds is shorter than one output frame; raise it, or lower features.hop",
         )
         require(
             bands is None or bands.bands[1] * bands.narrowest <= mels,
             f"train.augment.filter asks for more bands than fit in features.mels ({mels})",
         )
+
+    @property
+    def output_grid(self) -> TimeGrid:
+        return self.features.grid.pooled(self.model.time_pool)
+
+    @property
+    def output_stride(self) -> int:
+        """Output frames from one window to the next. About a fifth of a window overlaps."""
+        frames = self.features.frames // self.model.time_pool
+        return min(frames - frames // 5, self.features.samples // self.output_grid.hop)

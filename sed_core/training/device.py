@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 
@@ -46,3 +47,12 @@ def prepare_process(threads: int | None) -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_MAX, 0)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+
+
+def uncompiled(device: torch.device) -> AbstractContextManager[object]:
+    """Only a GPU's networks are compiled, and asking the compiler takes seconds of imports."""
+    return torch.compiler.set_stance("force_eager") if device.type == "cuda" else nullcontext()
+
+
+def prediction_batch(device: torch.device) -> int:
+    return 128 if device.type == "cuda" else 8

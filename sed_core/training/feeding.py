@@ -1,9 +1,11 @@
 """Batches from shards. A step's clips depend only on the seed and the step's number."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +17,7 @@ from sed_core import formats
 from sed_core.data.events import Events
 from sed_core.timegrid import Ints, TimeGrid
 from sed_core.training.config import Recipe
+from sed_core.training.device import prediction_batch
 
 Tensors = dict[str, Tensor]
 
@@ -26,10 +29,16 @@ def to_device(array: NDArray[np.generic] | Tensor, device: torch.device) -> Tens
 
 
 class ClipFrames:
-    """The log-mel frames of a list of shards: mapped from disk, or resident on a GPU that has room."""
+    """The log-mel frames of a list of shards: mapped from disk, or resident on a GPU that has room.
 
-    def __init__(self, shards: Sequence[Tensor], lengths: Ints, device: torch.device) -> None:
+    A row is a clip, or one window of a long one. `owner` is each row's clip.
+    """
+
+    def __init__(
+        self, shards: Sequence[Tensor], lengths: Ints, device: torch.device, owner: Ints | None = None
+    ) -> None:
         self.lengths, self.device = lengths, device
+        self.owner = np.arange(len(lengths)) if owner is None else owner
         self._shards = list(shards)
         self._starts = np.cumsum([0, *map(len, shards)])
         self._resident: Tensor | None = None
@@ -42,10 +51,11 @@ class ClipFrames:
     @classmethod
     def open(cls, paths: Sequence[Path], clips: Sequence[str], device: torch.device) -> "ClipFrames":
         stored = [clip for path in paths for clip in formats.read_header(path, "shard")["clips"]]
-        assert stored == list(clips), "the shards do not hold the corpus's clips in its order"
+        names, rows = zip(*((name, len(list(own))) for name, own in groupby(stored)), strict=True)
+        assert names == tuple(clips), "the shards do not hold the corpus's clips in its order"
         files = [safe_open(path, framework="pt") for path in paths]
         lengths = np.concatenate([file.get_tensor("lengths").numpy() for file in files])
-        return cls([file.get_tensor("log_mel") for file in files], lengths, device)
+        return cls([file.get_tensor("log_mel") for file in files], lengths, device, np.repeat(range(len(rows)), rows))
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -59,30 +69,39 @@ class ClipFrames:
         clips = [self._shards[shard][row] for shard, row in zip(shard_of.tolist(), within.tolist(), strict=True)]
         return to_device(torch.stack(clips), self.device)
 
-    def in_order(self, batch_size: int) -> Iterator[tuple[Tensor, Tensor]]:
-        """Every clip once, as (frames, valid lengths)."""
-        for start in range(0, len(self), batch_size):
-            rows = np.arange(start, min(start + batch_size, len(self)))
-            yield self.take(rows), to_device(self.lengths[rows], self.device)
+    def in_batches(self, rows: Ints | None = None) -> Iterator[tuple[Tensor, Tensor]]:
+        """These rows, or all, as (frames, valid lengths)."""
+        rows, size = np.arange(len(self)) if rows is None else rows, prediction_batch(self.device)
+        for part in np.split(rows, range(size, len(rows), size)):
+            yield self.take(part), to_device(self.lengths[part], self.device)
 
 
-def frame_targets(events: Events, recipe: Recipe) -> NDArray[np.uint8]:
-    """(clip, frame, class): at the output rate for `cover`, and at the input rate for `centre`."""
+def frame_targets(events: Events, owner: Ints, recipe: Recipe) -> NDArray[np.uint8]:
+    """(window, frame, class): at the output rate for `cover`, and at the input rate for `centre`."""
     pool = recipe.model.time_pool if recipe.train.targets == "cover" else 1
     grid: TimeGrid = recipe.features.grid.pooled(pool)
     stops = grid.ceil(events.offset) if recipe.train.targets == "cover" else grid.floor(events.offset)
-    targets = np.zeros((events.clips, recipe.features.frames // pool, events.classes), np.uint8)
-    for clip, label, start, stop in zip(events.clip, events.label, grid.floor(events.onset), stops, strict=True):
-        targets[clip, start:stop, label] = 1
+    frames, stride = recipe.features.frames // pool, recipe.output_stride * recipe.model.time_pool // pool
+    targets, first = np.zeros((len(owner), frames, events.classes), np.uint8), np.searchsorted(owner, events.clip)
+    windows = np.bincount(owner)[events.clip]
+    for row, count, label, start, stop in zip(
+        first, windows, events.label, grid.floor(events.onset), stops, strict=True
+    ):
+        for window in range(max(0, (start - frames) // stride + 1), min(count, -(-stop // stride))):
+            targets[row + window, max(0, start - window * stride) : stop - window * stride, label] = 1
     return targets
 
 
 @dataclass(frozen=True)
 class Source:
-    """Training clips of one kind. `labels` are frame targets for strong clips, and tags for weak ones."""
+    """Training clips of one kind. `labels` are frame targets for strong clips, and tags for weak ones.
+
+    The rows in `bagged` are windows of long recordings, and their labels are the whole recording's tags.
+    """
 
     frames: ClipFrames
-    labels: NDArray[np.uint8] | None = None
+    labels: NDArray[Any] | None = None
+    bagged: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 @lru_cache(maxsize=16)

@@ -5,12 +5,18 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor, nn
 
-from sed_core.training.config import NormaliseConfig
+from sed_core.training.config import NormaliseConfig, Recipe
 
 
 def valid_frames(lengths: Tensor, frames: int) -> Tensor:
     """(clip, frame, 1), false in the padding."""
     return (torch.arange(frames, device=lengths.device) < lengths[:, None]).unsqueeze(-1)
+
+
+def valid_outputs(lengths: Tensor, recipe: Recipe) -> Tensor:
+    """The same at the network's output rate."""
+    pool = recipe.model.time_pool
+    return valid_frames(-(-lengths // pool), recipe.features.frames // pool)
 
 
 class Normaliser(nn.Module):

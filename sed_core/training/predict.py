@@ -1,15 +1,17 @@
 """A network's probabilities for clips, always in float32."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from sed_core.models.network import Network
-from sed_core.training.feeding import ClipFrames
-from sed_core.training.normalise import Normaliser
+from sed_core.training.config import Recipe
+from sed_core.training.device import uncompiled
+from sed_core.training.normalise import Normaliser, valid_outputs
 
 Probabilities = tuple[NDArray[np.float32], NDArray[np.float32]]
 
@@ -22,17 +24,21 @@ def _evaluating(*modules: torch.nn.Module) -> Iterator[None]:
     try:
         for module in modules:
             module.eval()
-        with torch.no_grad(), exact:
+        with torch.no_grad(), exact, uncompiled(next(modules[0].parameters()).device):
             yield
     finally:
         for module, mode in zip(modules, modes, strict=True):
             module.train(mode)
 
 
-def predict(network: Network, normaliser: Normaliser, clips: ClipFrames) -> Probabilities:
-    """Frame probabilities (clip, frame, class) and clip probabilities (clip, class)."""
-    batches = clips.in_order(128 if clips.device.type == "cuda" else 8)
-    with _evaluating(network, normaliser), torch.compiler.set_stance("force_eager"):
-        outputs = [network(normaliser(decibels.float(), lengths)) for decibels, lengths in batches]
+def predict(
+    network: Network, normaliser: Normaliser, batches: Iterable[tuple[Tensor, Tensor]], recipe: Recipe
+) -> Probabilities:
+    """From batches of (decibels, lengths): frame probabilities (clip, frame, class), and those of whole clips."""
+    outputs = []
+    with _evaluating(network, normaliser):
+        for decibels, lengths in batches:
+            valid = valid_outputs(lengths, recipe) if recipe.features.pad == "window" else None
+            outputs.append(network(normaliser(decibels.float(), lengths), (), valid))
     frame, clip = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
     return frame, clip

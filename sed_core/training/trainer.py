@@ -12,16 +12,17 @@ from torch import Tensor, nn
 from sed_core.machine import has_triton
 from sed_core.models.network import Network, Prediction
 from sed_core.models.registry import build_network
-from sed_core.training import schedule
+from sed_core.training import bags, schedule
 from sed_core.training.augment import Examples, augment
 from sed_core.training.augment_draws import draw_augmentation
 from sed_core.training.config import OptimiserConfig, Recipe
-from sed_core.training.device import choose_precision
+from sed_core.training.device import choose_precision, uncompiled
 from sed_core.training.feeding import Source, Tensors, draw_batch, to_device
 from sed_core.training.flat import FlatParameters
 from sed_core.training.losses import TERMS, loss_terms
 from sed_core.training.losses.forward import Forward
-from sed_core.training.normalise import Normaliser
+from sed_core.training.normalise import Normaliser, valid_outputs
+from sed_core.training.predict import predict
 from sed_core.training.replay import Replayed
 
 # Below this many steps, compiling takes longer than it saves.
@@ -33,7 +34,7 @@ warnings.filterwarnings("ignore", "RNN module weights are not part of single con
 
 class Trainer:
     def __init__(self, recipe: Recipe, sources: dict[str, Source], classes: int, seed: int) -> None:
-        self.recipe, self.sources, self.seed = recipe, sources, seed
+        self.recipe, self.sources, self.seed = recipe, dict(sources), seed
         config = recipe.train
         self.device = device = next(iter(sources.values())).frames.device
         self.precision = choose_precision(device, config.precision)
@@ -41,6 +42,12 @@ class Trainer:
         epoch = max(1, *(len(sources[kind].frames) // size for kind, size in config.batch.sizes.items()))
         self.steps = (config.epochs or 0) * epoch if config.steps is None else config.steps
         self.term_names = [name for name in TERMS if getattr(config.loss, name)]
+
+        shortest = min(source.frames.lengths.min() for source in sources.values())
+        self._masks = recipe.features.pad == "window" and shortest < recipe.features.frames
+        self._bags = sources["weak"] if "weak" in sources and len(sources["weak"].bagged) else None
+        if self._bags:
+            self.sources["weak"] = bags.share_tags(self._bags)
 
         torch.manual_seed(seed)
         self.student = build_network(recipe.model, recipe.features.mels, classes).to(device)
@@ -50,7 +57,7 @@ class Trainer:
             else build_network(recipe.model, recipe.features.mels, classes).to(device)
         ).requires_grad_(False)
         self.normaliser = Normaliser(recipe.normalise, recipe.features.mels).to(device)
-        self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_order(64))
+        self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_batches())
 
         self._student, self._teacher = FlatParameters(self.student), FlatParameters(self.teacher)
         self._side_stream = torch.get_device_module(device).Stream()
@@ -80,6 +87,11 @@ class Trainer:
         forget quickly, so the pass is needed only in the `teacher_memory` steps before the teacher is scored.
         """
         config = self.recipe.train
+        if self._bags and update > 1 and (update - 1) % -(-self.steps // bags.ROUNDS) == 0:
+            batches = self._bags.frames.in_batches(self._bags.bagged)
+            self.sources["weak"] = bags.share_tags(
+                self._bags, predict(self.student, self.normaliser, batches, self.recipe)[1]
+            )
         inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1)
         draws = draw_augmentation(self.recipe, self.seed, update)
         rate = schedule.learning_rate(config.optimiser, update, self.steps)
@@ -87,24 +99,28 @@ class Trainer:
         draws["schedule"] = np.array([update / self.steps, rate, pull], np.float32)
         inputs |= {name: to_device(values, self.device) for name, values in draws.items()}
         if teacher_is_scored_soon and not config.loss.reads_teacher:
-            with torch.compiler.set_stance("force_eager"):
-                self._forward(self.teacher, augment(inputs, self.recipe, self.normaliser, teacher_view=True).teacher)
+            examples = augment(inputs, self.recipe, self.normaliser, teacher_view=True)
+            with uncompiled(self.device):
+                self._forward(self.teacher, examples.teacher, self._valid(examples))
         return self._update(inputs)
 
-    def _forward(self, network: Network, features: Tensor) -> Prediction:
+    def _valid(self, examples: Examples) -> Tensor | None:
+        return valid_outputs(examples.lengths, self.recipe) if self._masks else None
+
+    def _forward(self, network: Network, features: Tensor, valid: Tensor | None) -> Prediction:
         with torch.autocast(self.device.type, torch.bfloat16, self.precision == "bfloat16", cache_enabled=False):
-            prediction: Prediction = network(features, self.recipe.train.batch.groups)
+            prediction: Prediction = network(features, self.recipe.train.batch.groups, valid)
         return prediction
 
-    def _both_passes(self, examples: Examples) -> tuple[Prediction, Prediction | None]:
+    def _both_passes(self, examples: Examples, valid: Tensor | None) -> tuple[Prediction, Prediction | None]:
         if not self.recipe.train.loss.reads_teacher:
-            return self._forward(self.student, examples.student), None
+            return self._forward(self.student, examples.student, valid), None
         # On a GPU the teacher runs beside the student, since neither's many small kernels fill it.
         accelerator = torch.get_device_module(self.device)
         self._side_stream.wait_stream(accelerator.current_stream())
         with accelerator.stream(self._side_stream):
-            teacher = self._forward(self.teacher, examples.teacher)
-        student = self._forward(self.student, examples.student)
+            teacher = self._forward(self.teacher, examples.teacher, valid)
+        student = self._forward(self.student, examples.student, valid)
         accelerator.current_stream().wait_stream(self._side_stream)
         return student, teacher
 
@@ -112,7 +128,8 @@ class Trainer:
         config = self.recipe.train
         progress, rate, pull = inputs["schedule"]
         examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.reads_teacher)
-        forward = Forward(config.batch, *self._both_passes(examples), examples.labels, progress)
+        valid = self._valid(examples)
+        forward = Forward(config.batch, *self._both_passes(examples, valid), examples.labels, progress, valid)
         terms = torch.stack(list(loss_terms(config.loss, forward).values()))
         self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters))
         if config.optimiser.max_gradient_norm:

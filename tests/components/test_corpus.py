@@ -6,16 +6,16 @@ import pytest
 import soundfile
 
 from sed_components.sources import folder, open_source
-from sed_core.data.config import MixConfig
+from sed_core.data.config import DataConfig, MixConfig
 from sed_core.data.corpus import Corpus
-from sed_core.data.desed_layout import load_desed_layout
 from sed_core.data.mixer import Bank, soundscape
+from sed_core.data.own_folder import load_corpus
 from sed_core.errors import InputError
 
 
 def load(root):
     with open_source(str(root), root.parent / "scratch").files() as files:
-        return load_desed_layout(files)
+        return load_corpus(files, DataConfig())
 
 
 def append(path, text):
@@ -82,7 +82,7 @@ def test_deseds_nested_synthetic_folder_and_a_linked_one(corpus, tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda root: shutil.rmtree(root / "audio"), "not in DESED's layout"),
+        (lambda root: shutil.rmtree(root / "audio"), "holds no audio files"),
         (lambda root: (root / "metadata/train/weak.tsv").unlink(), "audio/train/weak has no label table"),
         (lambda root: (root / "audio/train/weak/weak_00001.wav").write_text("x"), "weak_00001.wav cannot be decoded"),
         (lambda root: soundfile.write(root / "audio/train/weak/weak_00001.wav", [], 8000), "holds no audio"),

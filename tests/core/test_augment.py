@@ -104,9 +104,9 @@ def test_the_conformer_draws_have_the_published_distributions():
 
 def test_frame_targets_of_both_recipes():
     events = Events.repaired(1, 2, [[0, 1, *microseconds([0.192, 0.45])]])[0]
-    assert np.flatnonzero(frame_targets(events, FDY)[0, :, 1]).tolist() == [3, 4, 5, 6, 7]
-    assert np.flatnonzero(frame_targets(events, CONFORMER)[0, :, 1]).tolist() == list(range(9, 22))
-    assert not frame_targets(events, FDY)[0, :, 0].any()
+    assert np.flatnonzero(frame_targets(events, np.arange(1), FDY)[0, :, 1]).tolist() == [3, 4, 5, 6, 7]
+    assert np.flatnonzero(frame_targets(events, np.arange(1), CONFORMER)[0, :, 1]).tolist() == list(range(9, 22))
+    assert not frame_targets(events, np.arange(1), FDY)[0, :, 0].any()
 
 
 def test_an_epoch_takes_each_clip_once_and_drops_its_remainder():

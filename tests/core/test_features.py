@@ -61,7 +61,7 @@ def test_rate_and_frequency_range_are_settings(scale):
 
 def test_a_shard_holds_padded_frames_and_lengths(tmp_path):
     clips = {"long": sound(10), "short": sound(0.001), "silent": np.zeros(16_000, np.float32)}
-    write_shard(tmp_path / "shard", list(clips), clips.get, CONFORMER)
+    write_shard(tmp_path / "shard", list(clips), lambda clip: [clips[clip]], CONFORMER)
     arrays, header = formats.read_arrays(tmp_path / "shard", "shard")
     assert header["clips"] == list(clips)
     assert arrays["lengths"].tolist() == [496, 1, 50]

@@ -54,8 +54,9 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
         ("filename\tonset\tevent_label\na\t1\tDog", "no column 'offset'"),
         ("filename\tfrom\tto\tlabel\na\t1\t2\tDog", "'to' holds is unclear"),
         ("filename\tstart\tbegin\tend\tlabel\n", "could each be onset"),
-        ("a.wav\t1\t2\tDog", "no header line"),
-        ("", "no header line"),
+        ("a.wav\tDog", "no header line"),
+        ("0.1\t\tDog\n1\t2\tDog", "line 1: offset is ''"),
+        ("1\t2\t\n", "line 1: the event has no label"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_place_and_cause(tmp_path, content, message):

@@ -16,4 +16,5 @@ def test_outputs_and_gradients_equal_the_plain_networks(name):
 @pytest.mark.parametrize("name", RECIPES)
 def test_the_benchmarks_time_the_published_recipes(name):
     overrides = [f"{arm}:train.steps=6400" for arm in ("crnn+fpsl", "fdy-crnn")]
+    overrides.append(f"features.pad={RECIPES[name].features.pad}")
     assert plan_study(Request("published", overrides=overrides)).arms[name].recipe == RECIPES[name]

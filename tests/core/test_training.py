@@ -72,8 +72,10 @@ def test_a_seed_decides_the_weights_and_a_saved_model_predicts_the_same(name, tm
     assert files[0] != files[1] == files[2]
     loaded, clips = TrainedModel.load(tmp_path / "2"), trainer.sources["weak"].frames
     assert (loaded.recipe, loaded.classes) == (recipe, ("a", "b", "c"))
-    expected = predict(trainer.scored, trainer.normaliser, clips)
-    torch.testing.assert_close(predict(loaded.network, loaded.normaliser, clips), expected, atol=1e-6, rtol=0)
+    expected = predict(trainer.scored, trainer.normaliser, clips.in_batches(), recipe)
+    torch.testing.assert_close(
+        predict(loaded.network, loaded.normaliser, clips.in_batches(), recipe), expected, atol=1e-6, rtol=0
+    )
 
 
 def test_selection_keeps_the_first_best_weights_and_stops_when_patience_ends():

@@ -105,7 +105,7 @@ def test_replayed_steps_follow_the_cpus(name):
         for device in (CPU, GPU):
             trainer = Trainer(recipe, random_sources(recipe, 3, device, clips=32), 3, seed=0)
             losses = torch.stack([trainer.step(update, True).clone() for update in range(1, 13)])
-            frames = predict(trainer.scored, trainer.normaliser, trainer.sources["weak"].frames)[0]
+            frames = predict(trainer.scored, trainer.normaliser, trainer.sources["weak"].frames.in_batches(), recipe)[0]
             runs.append((losses.cpu(), frames))
     torch.testing.assert_close(runs[1][0], runs[0][0], rtol=5e-3, atol=1e-4)
     np.testing.assert_allclose(runs[1][1], runs[0][1], atol=0.02)

@@ -13,13 +13,12 @@ from sed_core.errors import InputError
 DOWNLOADED = "downloaded/"
 
 
-def open_source(location: str, scratch: Path, any_layout: bool = False) -> DataSource:
-    """With `any_layout`, all its audio and tables count, not only those in DESED's folders."""
+def open_source(location: str, scratch: Path) -> DataSource:
     if not is_s3(location):
-        return FolderSource(location, scratch, any_layout)
+        return FolderSource(location, scratch)
     from sed_components.sources.s3 import S3Source
 
-    return S3Source(location, scratch, any_layout)
+    return S3Source(location, scratch)
 
 
 @dataclass(frozen=True)

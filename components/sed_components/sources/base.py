@@ -8,21 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from sed_core.data.assembly import Files
-from sed_core.data.names import is_audio
+from sed_core.data.names import UNREADABLE_SUFFIXES, is_audio, is_hidden, is_label_file
 from sed_core.settings import fingerprint
 
 
 def is_corpus_file(path: str) -> bool:
-    """Audio and tables, but not hidden files such as the `._a.wav` that macOS adds."""
-    wanted = is_audio(path) or path.endswith((".tsv", ".csv", ".txt"))
-    return wanted and not any(part.startswith(".") for part in path.split("/"))
+    is_sound = is_audio(path) or path.lower().endswith(UNREADABLE_SUFFIXES)
+    return (is_sound or is_label_file(path)) and not is_hidden(path)
 
 
 class DataSource(ABC):
-    def __init__(self, location: str, scratch: Path, any_layout: bool) -> None:
+    def __init__(self, location: str, scratch: Path) -> None:
         self.location, self.scratch = location, scratch
-        self._tops = ("",) if any_layout else ("audio/", "metadata/")
-        self._memory = scratch / "hashes" / f"{fingerprint([location, any_layout])}.json"
+        self._memory = scratch / "hashes" / f"{fingerprint(location)}.json"
 
     @abstractmethod
     def digest(self) -> str:

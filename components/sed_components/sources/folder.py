@@ -10,16 +10,13 @@ from pathlib import Path
 from sed_components.sources.base import DataSource, is_corpus_file
 from sed_components.stores.base import sha256_of
 from sed_core.data.assembly import Files
+from sed_core.data.names import files_under
 from sed_core.errors import InputError
 from sed_core.machine import usable_cores
 from sed_core.settings import fingerprint
 
 # A file this fresh could change again without a new time stamp, so its hash is not remembered.
 _SETTLED_NS = 2_000_000_000
-
-
-def _raise(error: OSError) -> None:
-    raise error
 
 
 class FolderSource(DataSource):
@@ -57,10 +54,7 @@ class FolderSource(DataSource):
 
     def _stamps(self, root: Path) -> dict[str, list[int]]:
         stamps = {}
-        for top in (root / top for top in self._tops if (root / top).is_dir()):
-            for folder, _, names in os.walk(top, onerror=_raise, followlinks=True):
-                within = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
-                for path in filter(is_corpus_file, (within + name for name in names)):
-                    status = os.stat(f"{root}/{path}")
-                    stamps[path] = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        for path in filter(is_corpus_file, files_under(root)):
+            status = os.stat(f"{root}/{path}")
+            stamps[path] = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
         return stamps

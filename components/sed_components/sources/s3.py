@@ -12,7 +12,7 @@ from pathlib import Path
 from sed_components.s3 import TRANSFERS, S3Folder
 from sed_components.sources.base import DataSource, is_corpus_file
 from sed_core.data.assembly import Files
-from sed_core.data.names import is_audio
+from sed_core.data.names import is_audio, is_label_file
 from sed_core.errors import InputError
 from sed_core.settings import fingerprint
 
@@ -24,7 +24,7 @@ class S3Source(DataSource):
 
     def _etags(self) -> dict[str, str]:
         self._folder.check()
-        listed = {path: etag for top in self._tops for path, etag in self._folder.etags(top).items()}
+        listed = self._folder.etags()
         if not listed:
             raise InputError(f"{self.location} holds no corpus. Check the address.")
         return {path: etag for path, etag in listed.items() if is_corpus_file(path)}
@@ -55,14 +55,14 @@ class S3Source(DataSource):
         def duration_of(path: str) -> int:
             return audio[path][2] or audio_duration(io.BytesIO(self.read(path) or b""), f"{self.location}/{path}")
 
-        clips, tables = list(filter(is_audio, etags)), [path for path in etags if not is_audio(path)]
+        clips, tables = list(filter(is_audio, etags)), list(filter(is_label_file, etags))
         with ThreadPoolExecutor(TRANSFERS) as pool:
             audio = dict(zip(clips, pool.map(describe, clips), strict=True))
         self._remember(audio)
-        hashes = dict.fromkeys(tables, "") | {path: sha256 for path, (_, sha256, _) in audio.items()}
+        hashes = dict.fromkeys(etags, "") | {path: sha256 for path, (_, sha256, _) in audio.items()}
         with tempfile.TemporaryDirectory(dir=self.scratch) as copy:
             self._folder.download({path: Path(copy, path) for path in tables})
             try:
                 yield Files(Path(copy), hashes, duration_of)
             except InputError as error:
-                raise InputError(str(error).replace(copy, self.location)) from None
+                raise InputError(*(each.replace(copy, self.location) for each in error.problems)) from None

@@ -1,8 +1,10 @@
 """Download: a data source becomes a `Corpus`, with a listing of the audio for each shard."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sed_components.benchmark_data.catalogue import BENCHMARKS
 from sed_components.job import Context, Step
@@ -10,13 +12,14 @@ from sed_components.sources import open_source
 from sed_components.sources.base import DataSource
 from sed_components.stores.base import Outcome
 from sed_core import formats
-from sed_core.data.config import MixConfig
-from sed_core.data.corpus import Corpus
+from sed_core.data.config import DataConfig, MixConfig
+from sed_core.data.corpus import Clip, Corpus
 from sed_core.errors import InputError, unknown_name
 from sed_core.settings import Settings, setting
+from sed_core.timegrid import SECOND
 
 CORPUS, LISTINGS, GENERATED = "corpus.json", "listings/", "generated"
-CLIPS_IN_SHARD = 512
+CLIPS_IN_SHARD, SECONDS_IN_SHARD = 512, 7200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,8 @@ class DownloadConfig(Settings):
     digest: str | None = None
     benchmark: str | None = None
     generate: MixConfig | None = None
+    # The study's settings for a folder.
+    data: DataConfig | None = None
 
     def check(self) -> None:
         if self.benchmark and self.benchmark not in BENCHMARKS:
@@ -37,14 +42,14 @@ class DownloadConfig(Settings):
         return bool(self.path or self.benchmark or self.generate)
 
     def source(self, scratch: Path) -> DataSource | None:
-        return open_source(self.path, scratch, any_layout=bool(self.benchmark)) if self.path else None
+        return open_source(self.path, scratch) if self.path else None
 
 
 def _corpus(config: DownloadConfig, context: Context) -> Corpus:
     from sed_components.benchmark_data.gathering import Gatherer, is_another_corpus
-    from sed_core.data.desed_layout import load_desed_layout
     from sed_core.data.generated_sounds import generated_banks
     from sed_core.data.mixer import mix_corpus
+    from sed_core.data.own_folder import load_corpus
 
     source = config.source(context.scratch)
     if config.generate:
@@ -56,29 +61,42 @@ def _corpus(config: DownloadConfig, context: Context) -> Corpus:
             corpus = Gatherer(config.benchmark, BENCHMARKS[config.benchmark], files, context).corpus()
         else:
             assert files is not None
-            corpus = load_desed_layout(files)
+            corpus = load_corpus(files, config.data or DataConfig())
     if source and config.path and source.digest() != config.digest:
         raise InputError(f"{config.path} changed while it was being read. Run again once it is complete.")
     return corpus
+
+
+def _shards(clips: list[Clip]) -> Iterator[list[Clip]]:
+    first, filled = 0, 0
+    for index, clip in enumerate(clips):
+        if index - first == CLIPS_IN_SHARD or filled >= SECONDS_IN_SHARD * SECOND:
+            yield clips[first:index]
+            first, filled = index, 0
+        filled += clip.duration
+    yield clips[first:]
+
+
+def facts_of(corpus: Corpus) -> dict[str, Any]:
+    """What it takes to fit arms to the corpus without reading it."""
+    return {
+        "sizes": corpus.sizes,
+        "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
+        "longest": max(clip.duration for clip in corpus.clips),
+        "timed": corpus.is_timed,
+        "benchmark": corpus.benchmark,
+        "deviations": corpus.deviations,
+    }
 
 
 def run(config: DownloadConfig, context: Context) -> Outcome:
     corpus = _corpus(config, context)
     corpus.save(context.out / CORPUS)
     for subset in corpus.sizes:
-        clips = corpus.subset(subset)
-        for shard, start in enumerate(range(0, len(clips), CLIPS_IN_SHARD)):
-            audio = {clip.path: clip.sha256 for clip in clips[start : start + CLIPS_IN_SHARD]}
+        for shard, clips in enumerate(_shards(corpus.subset(subset))):
+            audio = {clip.path: clip.sha256 for clip in clips}
             formats.write_json(context.out / LISTINGS / f"{subset}-{shard:05d}.json", "listing", {"audio": audio})
-    facts = {
-        "sizes": corpus.sizes,
-        "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
-        "longest": max(clip.duration for clip in corpus.clips),
-        "notes": corpus.notes,
-        "benchmark": corpus.benchmark,
-        "deviations": corpus.deviations,
-    }
-    return Outcome(facts, {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
+    return Outcome(facts_of(corpus), {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
 
 
-DOWNLOAD = Step("download", 1, run, artifacts=(CORPUS,))
+DOWNLOAD = Step("download", 2, run, artifacts=(CORPUS,))

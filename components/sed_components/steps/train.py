@@ -31,6 +31,7 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     from sed_core.data.corpus import Corpus
     from sed_core.experiment import Experiment
     from sed_core.training.device import choose_device, device_name, prepare_process
+    from sed_core.training.loop import train
 
     device = choose_device()
     prepare_process(config.recipe.train.threads)
@@ -38,7 +39,7 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     for name in sorted(context.inputs.keys() - {"corpus"}):
         shards[name.partition("-")[0]].append(context.inputs[name] / SHARD)
     experiment = Experiment(config.recipe, Corpus.load(context.inputs["corpus"] / CORPUS), shards, config.seed, device)
-    history = experiment.run(context.progress)
+    history = train(experiment.trainer, experiment.validation_f1, context.progress)
     experiment.model.save(context.out / MODEL)
     for split in experiment.splits:
         experiment.scores(split).save(scores_file(context.out, split))

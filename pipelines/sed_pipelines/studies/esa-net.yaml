@@ -7,6 +7,9 @@ seeds: 20
 datasets:
   desed: {benchmark: desed}
 
+defaults:
+  features: {pad: features}
+
 arms:
   conformer: {extends: published/conformer}
   t-mhsa: {extends: published/esa-net, model: {branch: t-mhsa}}

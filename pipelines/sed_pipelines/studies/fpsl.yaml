@@ -15,6 +15,9 @@ datasets:
         batch: {strong_as_weak: true}
         augment: {shift: null, mixup: null, time_mask: null, filter: null}
 
+defaults:
+  features: {pad: waveform}
+
 arms:
   crnn: {extends: published/crnn}
   crnn+fpsl: {extends: published/crnn+fpsl}

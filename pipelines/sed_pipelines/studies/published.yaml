@@ -3,7 +3,7 @@ seeds: 3
 
 arms:
   crnn:
-    features: {n_fft: 2048, hop: 256, mels: 128, mel_scale: htk, clip_seconds: 10, pad: waveform}
+    features: {n_fft: 2048, hop: 256, mels: 128, mel_scale: htk, clip_seconds: 10}
     normalise: {kind: batch_minmax, clamp_db: [-50, 80]}
     model: {kind: crnn}
     train:
@@ -32,7 +32,7 @@ arms:
 
   conformer:
     features:
-      {n_fft: 1024, hop: 323, mels: 64, mel_scale: slaney, highpass_hz: 10, peak_dbfs: -3, clip_seconds: 10, pad: features}
+      {n_fft: 1024, hop: 323, mels: 64, mel_scale: slaney, highpass_hz: 10, peak_dbfs: -3, clip_seconds: 10}
     normalise: {kind: standardise, range_db: 80}
     model: {kind: conformer}
     train:

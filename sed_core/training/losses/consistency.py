@@ -12,6 +12,8 @@ def consistency_loss(config: ConsistencyConfig, forward: Forward) -> Tensor:
     """Squared error of frame and clip probabilities. Each group of the batch counts the same."""
     student, teacher = forward.student, forward.teacher
     assert teacher is not None
-    by_clip = (student.frame - teacher.frame).square().mean((1, 2)) + (student.clip - teacher.clip).square().mean(1)
+    frames = (student.frame - teacher.frame).square().mean((1, 2))
+    frames = frames if forward.valid is None else frames / forward.valid.float().mean((1, 2))
+    by_clip = frames + (student.clip - teacher.clip).square().mean(1)
     error = torch.stack([group.mean() for group in by_clip.split(list(forward.batch.groups))]).mean()
     return config.weight * ramp(forward.progress, config.ramp_up) * error

@@ -16,12 +16,24 @@ class Forward:
     labels: dict[str, Tensor]
     # The share of the training that is done, as a tensor so that a recorded step can be replayed.
     progress: Tensor
+    # (clip, frame, 1), false after a short clip's end; None where padding counts or there is none.
+    valid: Tensor | None = None
+
+    def _rows(self, kind: str) -> slice:
+        strong = self.batch.strong
+        return slice(strong) if kind == "strong" else slice(strong, strong + self.batch.weak)
+
+    def frame_mean(self, kind: str, cells: Tensor) -> Tensor:
+        """Of (clip, frame, class) values of the strong or the weak clips, without their padding."""
+        if self.valid is None:
+            return cells.mean()
+        valid = self.valid[self._rows(kind)].float()
+        return (cells * valid).mean() / valid.mean()
 
     def on(self, kind: str, output: Prediction | None = None) -> Prediction:
         """An output, by default the student's, for the strong or the weak clips."""
-        strong, (frame, clip) = self.batch.strong, self.student if output is None else output
-        rows = slice(strong) if kind == "strong" else slice(strong, strong + self.batch.weak)
-        return Prediction(frame[rows], clip[rows])
+        frame, clip = self.student if output is None else output
+        return Prediction(frame[self._rows(kind)], clip[self._rows(kind)])
 
 
 def cross_entropy(probability: Tensor, target: Tensor) -> Tensor:

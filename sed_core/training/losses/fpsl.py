@@ -24,5 +24,5 @@ def fpsl_loss(config: FpslConfig, forward: Forward) -> Tensor:
     frame = forward.on("weak").frame
     source = forward.on("weak", forward.teacher).frame if config.source == "teacher" else frame.detach()
     labels, mask = pseudo_labels(source, forward.labels["weak"], config)
-    loss = config.weight * (cross_entropy(frame, labels) * mask).mean()
-    return loss if config.mean_over == "all" else loss / mask.float().mean().clamp_min(1e-12)
+    loss = config.weight * forward.frame_mean("weak", cross_entropy(frame, labels) * mask)
+    return loss if config.mean_over == "all" else loss / forward.frame_mean("weak", mask.float()).clamp_min(1e-12)

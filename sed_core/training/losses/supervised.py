@@ -10,7 +10,7 @@ def supervised_loss(config: SupervisedConfig, forward: Forward) -> Tensor:
     loss = forward.progress.new_zeros(())
     if "strong" in forward.labels:
         targets, output = forward.labels["strong"], forward.on("strong")
-        loss = loss + config.strong_frames * cross_entropy(output.frame, targets).mean()
+        loss = loss + config.strong_frames * forward.frame_mean("strong", cross_entropy(output.frame, targets))
         loss = loss + config.strong_tags * cross_entropy(output.clip, targets.amax(1)).mean()
     if "weak" in forward.labels:
         loss = loss + config.weak_tags * cross_entropy(forward.on("weak").clip, forward.labels["weak"]).mean()

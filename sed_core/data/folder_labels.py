@@ -1,0 +1,172 @@
+"""What the files in a user's folder say of each recording: tables, label files beside the audio, or class folders."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sed_core.data.config import DataConfig
+from sed_core.data.labels import LabelledSpan, Labels, Reading, Supervision, read_labels
+from sed_core.data.names import is_label_file
+from sed_core.data.recordings import Recordings, folders_of, shared_depth
+from sed_core.errors import InputError, Problems, some_of
+
+_SPLIT_WORDS = {
+    "train": "train training",
+    "validation": "validation validate valid val",
+    "test": "test testing eval evaluation holdout",
+}
+_SPLIT_OF = {word: split for split, words in _SPLIT_WORDS.items() for word in words.split()}
+# Two exports of the same labels differ by their rounding.
+_SAME_MICROSECONDS = 1000
+
+
+@dataclass
+class Said:
+    """Of one recording. `events` is None unless some file gives times, and `tags` unless some file gives labels."""
+
+    events: list[LabelledSpan] | None = None
+    tags: set[str] | None = None
+    splits: set[str] = field(default_factory=set)
+    groups: set[str] = field(default_factory=set)
+    # By class, the file that gave its times.
+    origins: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def supervision(self) -> Supervision:
+        """Times count only if every class that the recording holds has them."""
+        if self.tags is None:
+            return "unlabelled"
+        return "strong" if self.events is not None and self.tags <= self.origins.keys() else "weak"
+
+
+class FolderLabels:
+    """`said` is by recording. What cannot be read goes to `problems`, and what was passed over to `notes`."""
+
+    def __init__(self, root: Path, recordings: Recordings, paths: Iterable[str], config: DataConfig) -> None:
+        self._root, self._recordings, self._config = root, recordings, config
+        self.said = {path: Said() for path in recordings.paths}
+        self.problems, self.notes = Problems(), list[str]()
+        read = {}
+        for path in sorted(filter(is_label_file, paths)):
+            with self.problems.caught():
+                if labels := self._read(path):
+                    read[path] = labels
+        known = set[str]().union(*(labels.timed_classes for labels in read.values()))
+        for path, labels in read.items():
+            self._take(path, labels.settle_tags(known))
+        self._splits_from_names(read)
+        self._describe(read)
+        if not self.problems and all(each.tags is None for each in self.said.values()):
+            self._classes_from_folders()
+
+    def _read(self, path: str) -> Labels | None:
+        """With recordings' paths as its keys. A clip without audio keeps its own name."""
+        recordings, config, file = self._recordings, self._config, self._root / path
+        reading = Reading(
+            config.label_column, config.group_column or "group", True, lambda name: recordings.named(name, path) or name
+        )
+        try:
+            own = recordings.beside(path)
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+        try:
+            labels = read_labels(file, reading)
+        except InputError as error:
+            is_table = file.suffix.lower() in (".csv", ".tsv")
+            if own or (
+                is_table and recordings.are_mentioned_in(file.read_bytes().decode(errors="ignore").replace("\0", ""))
+            ):
+                raise
+            cause = str(error).partition("\n")[0].replace(f"{self._root}/", "")
+            self.notes.append(f"{path} is not read as labels: {cause}")
+            return None
+        if labels.is_sidecar:
+            for noted in (labels.events, labels.tags, labels.lists, labels.splits, labels.groups):
+                if noted:
+                    noted[own or path] = noted.popitem()[1]  # type: ignore[assignment]
+        return labels
+
+    def _take(self, path: str, labels: Labels) -> None:
+        for clip in labels.events.keys() & self.said.keys():
+            said = self.said[clip]
+            said.groups |= labels.groups.get(clip, set())
+            if labels.supervision != "unlabelled":
+                said.tags = (said.tags or set()) | labels.tags[clip]
+            if labels.supervision == "strong" and (labels.events[clip] or clip not in labels.lists):
+                self._take_events(path, clip, labels.events[clip])
+        words = {word.casefold() for clip in labels.splits for word in labels.splits[clip]}
+        # A column such as "part" that names no split at all is about something else.
+        if words & _SPLIT_OF.keys() and (unknown := sorted(words - _SPLIT_OF.keys())):
+            problem = f"the split {unknown[0]!r} is none of train, validation and test. Use those."
+            self.problems.append(f"{self._root / path}: {problem}")
+        elif words & _SPLIT_OF.keys():
+            for clip in labels.splits.keys() & self.said.keys():
+                self.said[clip].splits |= {_SPLIT_OF[word.casefold()] for word in labels.splits[clip]}
+        elif words:
+            self.notes.append(
+                f"{path}: {some_of(sorted(words))} are not train, validation or test, so they are no splits"
+            )
+
+    def _take_events(self, path: str, clip: str, events: list[LabelledSpan]) -> None:
+        """Several files may label a recording, if they have different classes or say the same."""
+        said = self.said[clip]
+        said.events = said.events or []
+        for label in sorted({label for label, *_ in events}):
+            new = [event for event in events if event[0] == label]
+            if (other := said.origins.setdefault(label, path)) == path:
+                said.events += new
+            elif not _agree(new, [event for event in said.events if event[0] == label]):
+                problem = f"give different times for {label!r} in {clip}. Keep one."
+                self.problems.append(f"{self._root / path} and {other} {problem}")
+
+    def _splits_from_names(self, read: dict[str, Labels]) -> None:
+        """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
+        named = {clip: {_SPLIT_OF.get(name.casefold()) for name in folders_of(clip)[:2]} for clip in self.said}
+        for path, labels in ((path, labels) for path, labels in read.items() if not labels.is_sidecar):
+            splits = {_SPLIT_OF.get(word) for word in re.split(r"[\W_]+", path.casefold())} - {None}
+            for clip in labels.events.keys() & self.said.keys() if len(splits) == 1 else ():
+                named[clip] |= splits
+        if {"validation", "test"} & set().union(*named.values()):
+            for clip, said in ((clip, said) for clip, said in self.said.items() if not said.splits):
+                # In test/train/a.wav, the second folder is a class.
+                outer = _SPLIT_OF.get(next((n for n in map(str.casefold, folders_of(clip)) if n in _SPLIT_OF), ""))
+                inner = {_SPLIT_OF.get(name.casefold()) for name in folders_of(clip)} - {outer}
+                said.splits = {split for split in (named[clip] - inner) | {outer} if split}
+
+    def _describe(self, read: dict[str, Labels]) -> None:
+        sidecars = {path: labels for path, labels in read.items() if labels.is_sidecar}
+        if orphans := [path for path, labels in sidecars.items() if not labels.events.keys() & self.said.keys()]:
+            self.notes.append(f"{len(orphans)} label files have no audio: {some_of(orphans, 10)}")
+        if empty := [path for path, labels in sidecars.items() if not labels.classes and path not in orphans]:
+            self.notes.append(
+                f"{len(empty)} label files hold nothing, so their audio has no events: {some_of(empty, 10)}"
+            )
+        for path, labels in ((path, labels) for path, labels in read.items() if path not in sidecars):
+            if lacking := [clip for clip in labels.events if clip not in self.said]:
+                have = len(labels.events) - len(lacking)
+                note = f"only {have} of its {len(labels.events)} clips have audio; missing: {some_of(lacking, 10)}"
+                self.notes.append(f"{path}: {note}")
+
+    def _classes_from_folders(self) -> None:
+        """The first folder in which the recordings differ, below their split's."""
+        folders = {}
+        for clip, said in self.said.items():
+            own = folders_of(clip)
+            split_at = next((i for i, name in enumerate(own) if _SPLIT_OF.get(name.casefold()) in said.splits), -1)
+            folders[clip] = [name for i, name in enumerate(own) if i != split_at]
+        depth = shared_depth(folders.values())
+        for clip, own in folders.items():
+            name = unicodedata.normalize("NFC", own[depth]).strip() if len(own) > depth else ""
+            if name and not name.casefold().startswith("unlabel"):
+                self.said[clip].tags = set() if re.fullmatch(r"no[ _-]?events?", name, re.IGNORECASE) else {name}
+        if any(each.tags for each in self.said.values()):
+            self.notes.append("no file holds labels, so each folder is taken as a class")
+
+
+def _agree(a: list[LabelledSpan], b: list[LabelledSpan]) -> bool:
+    a, b = sorted(set(a)), sorted(set(b))
+    return len(a) == len(b) and all(
+        max(abs(x[1] - y[1]), abs(x[2] - y[2])) <= _SAME_MICROSECONDS for x, y in zip(a, b, strict=True)
+    )

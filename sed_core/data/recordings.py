@@ -1,0 +1,60 @@
+"""Finding the recording that a table's cell, or a label file's name, stands for."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import takewhile
+
+from sed_core.data.names import clip_id, labelled_name
+from sed_core.errors import InputError, some_of
+
+
+def folders_of(path: str) -> list[str]:
+    return unicodedata.normalize("NFC", path).replace("\\", "/").split("/")[:-1]
+
+
+def shared_depth(folders: Iterable[list[str]]) -> int:
+    """How many leading names all the lists have in common."""
+    return len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
+
+
+class Recordings:
+    """A folder's audio files, by relative path."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.paths, self._by_name = sorted(paths), defaultdict[str, list[str]](list)
+        for path in self.paths:
+            self._by_name[clip_id(path).casefold()].append(path)
+        self._folders = {folder for path in self.paths for folder in folders_of(path)[-1:]}
+
+    def named(self, name: str, table: str) -> str | None:
+        """For a cell of the file `table`. Of several files of that name, the one whose folders fit best."""
+        given, found = folders_of(name), self._by_name.get(clip_id(name).casefold(), [])
+        if given and given[-1] in self._folders:
+            found = [path for path in found if folders_of(path)[-1:] == given[-1:]]
+        if len(found) < 2:
+            return next(iter(found), None)
+        hints = {*folders_of(table), *re.split(r"[\W_]+", table.rpartition("/")[2])}
+
+        def fit(path: str) -> tuple[int, ...]:
+            own = folders_of(path)
+            same_end = shared_depth([own[::-1], given[::-1]])
+            beside = own == [*folders_of(table), *given] and bool(own)
+            spelt = path.endswith(name.replace("\\", "/").rpartition("/")[2])
+            return same_end, beside, len(hints.intersection(own)), clip_id(path) == clip_id(name), spelt
+
+        best = [path for path in found if fit(path) == max(map(fit, found))]
+        if len(best) > 1:
+            raise InputError(f"{name} could be any of {some_of(best)}. Give its folder and suffix, or rename one.")
+        return best[0]
+
+    def beside(self, label_file: str) -> str | None:
+        """The recording that a label file is named after, in its own folder or in another."""
+        *_, name = label_file.split("/")
+        folder = "".join(f"{part}/" for part in folders_of(label_file)[-1:] if part in self._folders)
+        stems = (name.rpartition(".")[0], labelled_name(name))
+        return next(filter(None, (self.named(folder + stem, label_file) for stem in stems)), None)
+
+    def are_mentioned_in(self, text: str) -> bool:
+        return any(clip_id(word.strip()).casefold() in self._by_name for word in re.split(r"[\t\n;,\"]", text))

@@ -1,0 +1,49 @@
+"""Whether a frame length and a median filter can tell a corpus's events apart, and which would."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sed_core.data.corpus import Corpus
+from sed_core.timegrid import SECOND, TimeGrid
+
+# A class is named if this share of its events would be lost.
+_NOTABLE = 0.1
+# Finer frames than this are not worth training.
+_FINEST_SECONDS = 0.002
+
+
+def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int) -> Iterator[str]:
+    """`grid` is the features'. The held-out labels are not looked at."""
+    events = corpus.events(corpus.subset("strong", "validation"))
+    follows = (np.diff(events.clip) == 0) & (np.diff(events.label) == 0)
+    gaps = np.r_[np.inf, np.where(follows, events.onset[1:] - events.offset[:-1], np.inf)][: len(events)]
+    frame = grid.pooled(time_pool).frame_seconds
+    least = frame * (median // 2 + 1)
+    kinds = {
+        "last under {}, too short": (events.offset - events.onset) / SECOND,
+        "follow the one before within {}, too close": gaps / SECOND,
+    }
+    for problem, seconds in kinds.items():
+        by_class = {name: seconds[events.label == label] for label, name in enumerate(corpus.classes)}
+        lost = {name: own for name, own in by_class.items() if len(own) and np.mean(own < least) >= _NOTABLE}
+        if not lost:
+            continue
+        shares = ", ".join(f"{np.mean(own < least):.0%} of {name!r}" for name, own in lost.items())
+        needed = {
+            name: float(np.sort(own)[max(0, int(np.ceil(_NOTABLE * len(own))) - 1)]) for name, own in lost.items()
+        }
+        setup = f"frames of {frame * 1000:.3g} ms" + (f" and a median of {median}" if median > 1 else "")
+        note = f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}"
+        if reachable := [each for each in needed.values() if each >= _FINEST_SECONDS]:
+            note += f"; use {_settings_for(min(reachable), grid, time_pool)}"
+        if touching := [repr(name) for name, each in needed.items() if each < _FINEST_SECONDS]:
+            note += f"; no setting helps {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
+        yield note
+
+
+def _settings_for(seconds: float, grid: TimeGrid, time_pool: int) -> str:
+    if frames := int(seconds / grid.pooled(time_pool).frame_seconds):
+        return f"postprocess.median={2 * frames - 1}"
+    hop = 2 ** max(2, int(np.log2(seconds * grid.sample_rate / time_pool)))
+    return f"features.hop={hop}, features.n_fft={4 * hop} and postprocess.median=1"
