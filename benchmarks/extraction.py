@@ -2,8 +2,9 @@
 
 import io
 import os
+import statistics
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -38,10 +39,9 @@ def with_sedlab(paths: list[str], out: Path) -> None:
 
 
 def milliseconds(extract: Callable[[list[str], Path], None], paths: list[str], out: Path) -> float:
+    """The median of three passes, after one that warms up."""
     extract(paths[:4], out)
-    start = time.perf_counter()
-    extract(paths, out)
-    return (time.perf_counter() - start) / len(paths) * 1e3
+    return statistics.median(timeit.repeat(lambda: extract(paths, out), number=1, repeat=3)) / len(paths) * 1e3
 
 
 def main() -> None:

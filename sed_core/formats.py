@@ -1,5 +1,6 @@
 """Versioned files. Equal content gives equal bytes, since bytes are what the store hashes."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,22 @@ from safetensors.numpy import save
 
 from sed_core.errors import InputError
 
-VERSIONS = {"corpus": 1, "listing": 1, "manifest": 1, "model": 1, "plan": 1, "results": 1, "scores": 2, "shard": 1}
+VERSIONS = {
+    "corpus": 1,
+    "detector": 1,
+    "listing": 1,
+    "manifest": 1,
+    "model": 1,
+    "plan": 1,
+    "results": 1,
+    "scores": 2,
+    "shard": 1,
+}
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def encode(kind: str, content: Mapping[str, Any]) -> str:

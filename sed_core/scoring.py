@@ -1,15 +1,15 @@
 """The Python interface to scoring and comparing. It imports no torch. docs/scoring.md is its manual."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sed_core.data.labels import LabelledSpan, read_durations, read_labels
-from sed_core.data.names import clip_id
+from sed_core.data.labels import LabelledSpan, Labels, read_durations, read_labels
+from sed_core.data.names import clip_id, files_under, is_label_file
 from sed_core.data.score_files import read_scores, scores_from_arrays
 from sed_core.data.scores import Scores
 from sed_core.data.tables import tables_in
@@ -85,11 +85,9 @@ def score(
     assert detections is not None
     if median != 1:
         raise InputError("a median filter needs frame scores, not detections.")
-    sources = (
-        [detections]
-        if isinstance(detections, Mapping) or not Path(detections).is_dir()
-        else tables_in(Path(detections))
-    )
+    is_folder = not isinstance(detections, Mapping) and Path(detections).is_dir()
+    by_threshold = is_folder and not next(_label_files(Path(str(detections))))[1].is_sidecar
+    sources = tables_in(Path(str(detections))) if by_threshold else [detections]
     return Scored.of(
         aligner.detections([_event_list(each, "the detections") for each in sources], threshold), aligner.notes
     )
@@ -137,12 +135,27 @@ def _by_id(given: Mapping[str, Any]) -> dict[str, Any]:
     return by_id
 
 
+def _label_files(path: Path) -> Iterator[tuple[Path, Labels]]:
+    if not (files := [path / name for name in files_under(path) if is_label_file(name)] if path.is_dir() else [path]):
+        raise InputError(f"{path} holds no label files.")
+    return ((file, read_labels(file)) for file in files)
+
+
+def _read_events(path: Path) -> dict[str, list[LabelledSpan]]:
+    """One table, or a folder with a label file for each recording."""
+    events: dict[str, list[LabelledSpan]] = {}
+    for file, labels in _label_files(path):
+        if labels.supervision != "strong":
+            raise InputError(f"{file} needs the columns filename, onset, offset and event_label.")
+        if again := sorted(labels.events.keys() & events.keys()):
+            raise InputError(f"{file} labels {some_of(again)}, and so does another file in {path}. Keep one.")
+        events |= labels.events
+    return events
+
+
 def _event_list(source: File | EventsByClip, name: str) -> EventList:
     if not isinstance(source, Mapping):
-        labels = read_labels(Path(source))
-        if labels.supervision != "strong":
-            raise InputError(f"{source} needs the columns filename, onset, offset and event_label.")
-        return EventList(str(source), labels.events)
+        return EventList(str(source), _read_events(Path(source)))
     events: dict[str, list[LabelledSpan]] = {}
     for clip, spans in _by_id(source).items():
         events[clip] = [(str(label), _time(onset, clip), _time(offset, clip)) for onset, offset, label in spans]

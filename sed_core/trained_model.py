@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sed_core import formats
 from sed_core.features.shards import as_stored
 from sed_core.features.windows import joined
+from sed_core.model_folder import WEIGHTS
 from sed_core.models.network import Network
 from sed_core.models.registry import build_network
 from sed_core.settings import plain
@@ -18,8 +19,6 @@ from sed_core.timegrid import Ints
 from sed_core.training.config import Recipe
 from sed_core.training.normalise import Normaliser
 from sed_core.training.predict import Probabilities
-
-_FILE = "model.safetensors"
 
 
 @dataclass(frozen=True)
@@ -54,13 +53,13 @@ class TrainedModel:
         arrays = {name: tensor.cpu().numpy() for name, tensor in self._modules().state_dict().items()}
         recipe = plain(self.recipe)
         recipe["train"]["threads"] = None  # where it ran is no part of a model
-        formats.write_arrays(folder / _FILE, "model", arrays, {"recipe": recipe, "classes": self.classes})
+        formats.write_arrays(folder / WEIGHTS, "model", arrays, {"recipe": recipe, "classes": self.classes})
 
     @classmethod
     def load(cls, folder: Path) -> "TrainedModel":
         from sed_core.parsing import parse  # a bare training host has no pydantic
 
-        arrays, header = formats.read_arrays(folder / _FILE, "model")
+        arrays, header = formats.read_arrays(folder / WEIGHTS, "model")
         recipe, classes = parse(Recipe, header["recipe"], str(folder)), tuple(header["classes"])
         network = build_network(recipe.model, recipe.features.mels, len(classes))
         model = cls(recipe, classes, network.eval(), Normaliser(recipe.normalise, recipe.features.mels).eval())

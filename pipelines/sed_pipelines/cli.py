@@ -2,12 +2,14 @@
 
 import os
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from sed_components import DEFAULT_STORE
 from sed_core.errors import InputError, JobError
 from sed_pipelines.kubeflow.deployment import Deployment
 
@@ -22,7 +24,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-DEFAULT_STORE = "sedlab-store"
 
 Study = Annotated[
     str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick, published, fpsl or esa-net.")
@@ -48,6 +49,12 @@ MetricOverrides = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A metric's parameter, such as event.collar=0.02.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+class Format(StrEnum):
+    tsv = "tsv"
+    raven = "raven"
+    audacity = "audacity"
 
 
 def _request(study: str, data: Data, seeds: Seeds, only: Only, overrides: Overrides) -> "Request":
@@ -104,6 +111,45 @@ def check(
 
 
 @app.command()
+def mix(
+    bank: Annotated[str, Argument(metavar="BANK", help="Isolated sounds: a folder for each class, or a table.")],
+    out: Annotated[Path, Argument(metavar="OUT", help="A new folder for the corpus.")],
+    classes: Annotated[list[str] | None, Option("--class", metavar="NAME", help="Only this class. Repeatable.")] = None,
+    background: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A class to use as background. Repeatable.")
+    ] = None,
+    overrides: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as strong=1000 or seed=1. Repeatable.")
+    ] = None,
+) -> None:
+    """Mix strongly labelled soundscapes from isolated sounds."""
+    from sed_pipelines.commands.mix import mix
+
+    mix(bank, out, classes or (), background or (), overrides or ())
+
+
+@app.command()
+def detect(
+    model: Annotated[
+        str, Argument(metavar="MODEL", help="From runs.csv: a folder or s3://…. Or runs:/… or models:/….")
+    ],
+    audio: Annotated[list[Path], Argument(metavar="AUDIO...", help="Files or folders.")],
+    format_: Annotated[Format, Option("--format", help="Raven and Audacity have a file a recording.")] = Format.tsv,
+    out: Annotated[Path | None, Option(metavar="PATH", help="A file or folder.  [default: standard output]")] = None,
+    plot: Annotated[Path | None, Option(metavar="DIR", help="Save a picture of each recording here.")] = None,
+    threshold: Annotated[float | None, Option(min=0, max=1, help="For all classes.  [default: the model's]")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace files at --out.")] = False,
+    store: Annotated[
+        str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Whose MLflow has runs:/… and models:/….")
+    ] = DEFAULT_STORE,
+) -> None:
+    """Find events in recordings of any length."""
+    from sed_pipelines.commands.detect import Wanted, detect
+
+    detect(model, audio, store, Wanted(format_.value, out, plot, threshold, overwrite))
+
+
+@app.command()
 def ui(store: Store = DEFAULT_STORE, port: Annotated[int, Option(min=1, max=65535)] = 5000) -> None:
     """Open MLflow's UI on a store's runs."""
     from sed_pipelines.commands.ui import ui
@@ -113,7 +159,9 @@ def ui(store: Store = DEFAULT_STORE, port: Annotated[int, Option(min=1, max=6553
 
 @app.command()
 def score(
-    truth: Annotated[Path, Option(metavar="FILE", help="A table of filename, onset, offset and event_label.")],
+    truth: Annotated[
+        Path, Option(metavar="FILE", help="A table of events, or a folder with a label file a recording.")
+    ],
     durations: Durations = None,
     scores: Annotated[Path | None, Option(help="A folder with one table a clip, an .npz, or sedlab's own.")] = None,
     detections: Annotated[Path | None, Option(help="One table, or a folder of tables at several thresholds.")] = None,

@@ -29,7 +29,7 @@ def downloads(source: DownloadConfig) -> list[tuple[str, int]]:
 
 def _clips(source: DownloadConfig, found: int) -> int:
     if mix := source.generate:
-        return mix.strong + mix.weak + mix.unlabelled + mix.validation + mix.test
+        return mix.clips
     return (
         found or sum((part.instead or part).clips for part in BENCHMARKS[source.benchmark].parts)
         if source.benchmark

@@ -1,6 +1,7 @@
 """`--set [ARM:]KEY=VALUE`"""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from sed_core.errors import InputError, unknown_name
@@ -13,6 +14,20 @@ def _has(tree: Any, key: str) -> bool:
     return isinstance(tree, dict) and first in tree and (not rest or _has(tree[first], rest))
 
 
+def _parsed(override: str) -> tuple[str | None, str, Any]:
+    if (parts := re.fullmatch(r"(?:((?:[^=\[]|\[.*?\])+):)?\s*([\w.]+)\s*=(.*)", override, re.DOTALL)) is None:
+        raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
+    arm, key, text = parts.groups()
+    # A pattern or a heading is text, however YAML would read it.
+    is_text = re.fullmatch(r"data\.\w+_(pattern|column)", key) and text != "null"
+    return arm, key, text if is_text else load_yaml(text, f"--set {override}")
+
+
+def settings_of(overrides: Iterable[str]) -> Tree:
+    """For a command that has no arms."""
+    return nest({f"{arm}:{key}" if arm else key: value for arm, key, value in map(_parsed, overrides)})
+
+
 def apply_override(
     override: str, file: StudyFile, members: dict[str, list[str]], grid: dict[str, dict[str, Tree]], shared: Tree
 ) -> Tree:
@@ -20,12 +35,7 @@ def apply_override(
 
     An arm in which the key's section is off is left alone: setting FPSL's window must not give the baseline FPSL.
     """
-    if (parts := re.fullmatch(r"(?:((?:[^=\[]|\[.*?\])+):)?\s*([\w.]+)\s*=(.*)", override, re.DOTALL)) is None:
-        raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
-    arm, key, text = parts[1], parts[2], parts[3]
-    # A pattern or a heading is text, however YAML would read it.
-    is_text = re.fullmatch(r"data\.\w+_(pattern|column)", key) and text != "null"
-    value = text if is_text else load_yaml(text, f"--set {override}")
+    arm, key, value = _parsed(override)
     if not arm and _has(shared, key):
         return merged(shared, nest({key: value}))
     if key == "model.kind" or (key == "model" and _has(value, "kind")):

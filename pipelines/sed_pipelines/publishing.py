@@ -52,7 +52,7 @@ def publish(workflow: Workflow, tracker: Tracker, mlflow: MlflowTracker | None, 
     cells = [cell for cell in workflow.study.cells if cell not in missing]
     rows = list(map(workflow.row, cells))
     run_ids = (mlflow and mlflow.ask(lambda runs: list(map(runs.run_id, rows)))) or [""] * len(cells)
-    models = (f"{store.locate(workflow.output(workflow.train(cell)))}/{MODEL}" for cell in cells)
+    models = (f"{store.locate(workflow.output(workflow.postprocess(cell)))}/{MODEL}" for cell in cells)
     records = ((c.dataset, c.arm, c.seed, *rest) for c, *rest in zip(cells, models, run_ids, strict=True))
     write_csv(out / "runs.csv", [("dataset", "arm", "seed", "model", "mlflow_run_id"), *records])
     return (folder / TEXT).read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from sed_components.steps.download import DownloadConfig
 from sed_core.errors import unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.postprocessing.config import PostprocessConfig
-from sed_core.report.config import DIFFERENCES, RESERVED_NAMES, FigureConfig, PageConfig, TableConfig
+from sed_core.report.config import CLIP_LEVEL, DIFFERENCES, RESERVED_NAMES, FigureConfig, PageConfig, TableConfig
 from sed_core.settings import Settings, require, setting
 from sed_core.training.config import Recipe
 
@@ -77,7 +77,9 @@ class Study(Settings):
             require(
                 bool(re.fullmatch(r"\w[\w+.-]{0,99}", name)), f"the table name {name!r} must be letters, digits or +-._"
             )
-            is_free = not taken & {name.lower(), re.sub(r"-\d+$", "", name.lower())} and not name.endswith(DIFFERENCES)
+            is_free = not taken & {name.lower(), re.sub(r"-\d+$", "", name.lower())} and not name.endswith(
+                (DIFFERENCES, CLIP_LEVEL)
+            )
             require(is_free, f"the table name {name!r} is taken by another file of the report")
             taken.add(name.lower())
 

@@ -16,7 +16,7 @@ from sed_components.steps.evaluate import EVALUATE, EvaluateConfig
 from sed_components.steps.extract import EXTRACT, SHARD, ExtractConfig
 from sed_components.steps.postprocess import EVENTS, POSTPROCESS, PostprocessJobConfig
 from sed_components.steps.report import REPORT
-from sed_components.steps.train import SCORES, TRAIN, TrainJobConfig
+from sed_components.steps.train import MODEL, SCORES, TRAIN, TrainJobConfig
 from sed_components.stores.base import Output, Store
 from sed_core.data.corpus import Corpus
 from sed_core.errors import InputError, JobError
@@ -172,7 +172,7 @@ class Workflow:
         config = PostprocessJobConfig(
             postprocess=self.fitted(cell.dataset, cell.arm)[0].postprocess, collar=self.study.metrics.event
         )
-        inputs = self._corpus_input(cell) | {"train": Input.of(self.output(self.train(cell)), SCORES)}
+        inputs = self._corpus_input(cell) | {"train": Input.of(self.output(self.train(cell)), SCORES, MODEL)}
         return Job(POSTPROCESS, config, inputs, cell.label, (self.row(cell),))
 
     def evaluate(self, cell: Cell) -> Job:

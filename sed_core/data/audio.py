@@ -22,6 +22,8 @@ _BLOCK_SECONDS, _MOST_IN_BLOCK = 12, 2**21
 
 @contextmanager
 def _opened(source: Source, origin: object) -> Iterator[soundfile.SoundFile]:
+    if isinstance(source, io.BytesIO):
+        source.seek(0)
     try:
         with soundfile.SoundFile(source) as file:
             if file.samplerate < LOWEST_RATE or file.frames > LONGEST_SECONDS * file.samplerate:
@@ -40,8 +42,9 @@ def _mono_blocks(file: soundfile.SoundFile, origin: object) -> Iterator[Samples]
     kind, full_scale = ("int16", 2**15) if file.subtype == "PCM_16" else ("float32", 1)
     size, count = min(_BLOCK_SECONDS * file.samplerate, _MOST_IN_BLOCK // file.channels), 0
     while len(block := file.read(size, kind, always_2d=True)):
-        mono = sum(block.T[1:], block.T[0].astype(np.float32)) / np.float32(file.channels * full_scale)
-        if not np.isfinite(mono).all():
+        mono = sum(block.T[1:], block.T[0].astype(np.float32))
+        mono *= np.float32(1 / (file.channels * full_scale))
+        if kind != "int16" and not np.isfinite(mono).all():
             raise InputError(f"{origin} holds samples that are NaN or infinite. Replace or remove it.")
         count += len(mono)
         yield mono
@@ -58,8 +61,6 @@ def audio_duration(source: Source, origin: object) -> int:
     with _opened(source, origin) as file, suppress(soundfile.LibsndfileError):
         if file.frames and file.seekable() and file.seek(file.frames - 1) == file.frames - 1 and len(file.read(1)):
             return max(1, int(microseconds(file.frames / file.samplerate)))
-    if isinstance(source, io.BytesIO):
-        source.seek(0)
     with _opened(source, origin) as file:
         return max(1, int(microseconds(sum(map(len, _mono_blocks(file, origin))) / file.samplerate)))
 

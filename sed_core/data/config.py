@@ -46,5 +46,10 @@ class MixConfig(Settings):
     seed: int = setting(0, at_least=0)
 
     def check(self) -> None:
+        require(self.strong + self.weak > 0, "strong or weak must be above 0")
         require(self.events[0] <= self.events[1], "events must be [fewest, most]")
         require(self.snr_db[0] <= self.snr_db[1], "snr_db must be [lowest, highest]")
+
+    @property
+    def clips(self) -> int:
+        return self.strong + self.weak + self.unlabelled + self.validation + self.test

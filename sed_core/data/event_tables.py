@@ -4,7 +4,9 @@ import csv
 from collections.abc import Sequence
 from pathlib import Path
 
+from sed_core.data.detections import tab_line
 from sed_core.data.events import Events
+from sed_core.text import guarded
 from sed_core.timegrid import SECOND
 
 
@@ -12,15 +14,17 @@ def write_events(path: Path, events: Events, clips: Sequence[str], classes: Sequ
     """Six decimals, so that reading it back loses nothing."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow(["filename", "onset", "offset", "event_label"])
+        file.write(tab_line("filename", "onset", "offset", "event_label"))
         for clip, label, onset, offset in events.rows.tolist():
-            writer.writerow([clips[clip], f"{onset / SECOND:.6f}", f"{offset / SECOND:.6f}", classes[label]])
+            file.write(tab_line(guarded(clips[clip]), onset / SECOND, offset / SECOND, guarded(classes[label])))
 
 
 def read_own_events(path: Path, clips: Sequence[str], classes: Sequence[str]) -> Events:
     """The inverse of `write_events`. Users' tables go through `labels.read_labels`."""
-    clip_index, class_index = ({name: i for i, name in enumerate(names)} for names in (clips, classes))
+    # Earlier files have their names unguarded.
+    clip_index, class_index = (
+        {form: i for i, name in enumerate(names) for form in (name, guarded(name))} for names in (clips, classes)
+    )
     with path.open(newline="", encoding="utf-8") as file:
         _, *lines = csv.reader(file, delimiter="\t")
     rows = [

@@ -158,6 +158,8 @@ class FolderLabels:
             folders[clip] = [name for i, name in enumerate(own) if i != split_at]
         depth = shared_depth(folders.values())
         for clip, own in folders.items():
+            # Scaper's banks are foreground/<class>/ and background/<scene>/.
+            own = own[1:] if own[depth : depth + 1] == ["foreground"] else own
             name = unicodedata.normalize("NFC", own[depth]).strip() if len(own) > depth else ""
             if name and not name.casefold().startswith("unlabel"):
                 self.said[clip].tags = set() if re.fullmatch(r"no[ _-]?events?", name, re.IGNORECASE) else {name}

@@ -1,11 +1,9 @@
 """A bank of synthetic sounds, so that the demo needs no network."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sed_core.data.config import MixConfig
-from sed_core.data.mixer import Bank, Sound
+from sed_core.data.mixer import Bank, Sound, coloured_noise, shaped_noise
 
 Rng = np.random.Generator
 _SOUNDS_A_CLASS = 40
@@ -14,11 +12,6 @@ _SOUNDS_A_CLASS = 40
 def _tone(hertz: Sound, rate: int, harmonics: int) -> Sound:
     phase = 2 * np.pi * np.cumsum(hertz) / rate
     return np.asarray(np.sum([np.sin(k * phase) / k for k in range(1, harmonics + 1)], axis=0))
-
-
-def _noise(samples: int, rate: int, gain: Callable[[Sound], Sound], rng: Rng) -> Sound:
-    hertz = np.fft.rfftfreq(samples, 1 / rate).astype(np.float64)
-    return np.fft.irfft(np.fft.rfft(rng.standard_normal(samples)) * gain(hertz), samples)
 
 
 def _beep(time: Sound, rate: int, rng: Rng) -> Sound:
@@ -39,12 +32,7 @@ def _buzz(time: Sound, rate: int, rng: Rng) -> Sound:
 
 def _hiss(time: Sound, rate: int, rng: Rng) -> Sound:
     centre = rng.uniform(4000, 6500)
-    return _noise(len(time), rate, lambda hertz: np.exp(-(((hertz - centre) / 900) ** 2)), rng)
-
-
-def _background(samples: int, rate: int, rng: Rng) -> Sound:
-    slope = rng.uniform(0.2, 0.8)
-    return _noise(samples, rate, lambda hertz: (hertz + 100) ** -slope, rng)
+    return shaped_noise(len(time), rate, lambda hertz: np.exp(-(((hertz - centre) / 900) ** 2)), rng)
 
 
 # Class: (its sound, its shortest and longest duration in seconds).
@@ -65,6 +53,6 @@ def generated_banks(config: MixConfig) -> dict[str, Bank]:
             name: [sound(np.arange(0, length, 1 / rate), rate, rng) for length in rng.uniform(*span, _SOUNDS_A_CLASS)]
             for name, (sound, span) in _CLASSES.items()
         }
-        return Bank(events, [_background(10 * rate, rate, rng) for _ in range(10)])
+        return Bank(events, [coloured_noise(10 * rate, rate, rng) for _ in range(10)])
 
     return {part: bank() for part in ("train", "validation", "test")}

@@ -1,7 +1,7 @@
 """Strongly labelled soundscapes from isolated sounds, written in DESED's layout."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +10,9 @@ import soundfile
 from numpy.typing import NDArray
 
 from sed_core.data.config import MixConfig
+from sed_core.text import guarded
 
-Sound = NDArray[np.float64]
+Sound = NDArray[np.floating]
 Placed = tuple[float, float, str]
 
 # Subset: (audio folder, label table, the part of the bank that it draws on).
@@ -34,7 +35,19 @@ class Bank:
 
 
 def _unit_power(sound: Sound) -> Sound:
-    return sound / float(np.sqrt(np.mean(sound**2)))
+    """Digital silence, as in a gap of a background, stays silent."""
+    return sound / (float(np.sqrt(np.mean(sound**2))) or 1)
+
+
+def shaped_noise(samples: int, rate: int, gain: Callable[[Sound], Sound], rng: np.random.Generator) -> Sound:
+    """`gain` is by frequency in hertz."""
+    hertz = np.fft.rfftfreq(samples, 1 / rate).astype(np.float64)
+    return np.fft.irfft(np.fft.rfft(rng.standard_normal(samples)) * gain(hertz), samples)
+
+
+def coloured_noise(samples: int, rate: int, rng: np.random.Generator) -> Sound:
+    slope = rng.uniform(0.2, 0.8)
+    return shaped_noise(samples, rate, lambda hertz: (hertz + 100) ** -slope, rng)
 
 
 def soundscape(bank: Bank, config: MixConfig, rng: np.random.Generator) -> tuple[Sound, list[Placed]]:
@@ -55,16 +68,18 @@ def soundscape(bank: Bank, config: MixConfig, rng: np.random.Generator) -> tuple
         fade = np.minimum(1, from_edge / (_FADE_SECONDS * rate))
         audio[start : start + len(sound)] += _unit_power(sound) * fade * 10 ** (rng.uniform(*config.snr_db) / 20)
         placed.append((onset, offset, label))
-    return 0.9 * audio / np.abs(audio).max(), sorted(placed)
+    return 0.9 * audio / (np.abs(audio).max() or 1), sorted(placed)
 
 
 def _rows(subset: str, name: str, placed: list[Placed]) -> list[dict[str, str]]:
     if subset == "unlabelled":
         return [{"filename": name}]
     if subset == "weak":
-        return [{"filename": name, "event_labels": ",".join(sorted({label for *_, label in placed}))}]
+        tags = sorted({label for *_, label in placed})
+        quoted = ('"' + tag.replace('"', '""') + '"' if "," in tag else tag for tag in tags)
+        return [{"filename": name, "event_labels": guarded(",".join(quoted))}]
     events = [(f"{onset:.3f}", f"{offset:.3f}", label) for onset, offset, label in placed] or [("", "", "")]
-    return [{"filename": name, "onset": on, "offset": off, "event_label": label} for on, off, label in events]
+    return [{"filename": name, "onset": on, "offset": off, "event_label": guarded(label)} for on, off, label in events]
 
 
 def mix_corpus(banks: Mapping[str, Bank], config: MixConfig, root: Path) -> None:

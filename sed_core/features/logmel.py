@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 
 # Slaney's scale is linear up to 1 kHz, which is mel 15, and logarithmic above.
 _KNEE_HZ, _KNEE_MEL, _LOG_STEP = 1000.0, 15.0, np.log(6.4) / 27
-_FRAMES_IN_CACHE = 32
+_FRAMES_IN_CACHE = 40
 
 
 def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
@@ -51,17 +51,43 @@ def _windowed(samples: Floats, hop: int, window: Floats, out: Floats) -> None:
             row[j] = given[j] * window[j]
 
 
+@cache
+def _twiddles(length: int) -> Floats:
+    angles = 2 * np.pi * np.arange(length // 2 + 1) / length
+    return np.stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+
+
 @vectorised
-def _by_band(spectra: Floats, first: Ints, starts: Ints, weights: Floats, out: Floats) -> None:
-    """`spectra` is (frame, real and imaginary part of each bin). The sums run over all frames at once."""
-    frames, bins = len(spectra), spectra.shape[1] // 2
-    row, magnitudes = np.empty(bins, np.float32), np.empty((bins, frames), np.float32)
-    for frame in range(frames):
-        parts = spectra[frame]
-        for j in range(bins):
-            row[j] = np.sqrt(parts[2 * j] ** 2 + parts[2 * j + 1] ** 2)
-        for j in range(bins):
-            magnitudes[j, frame] = row[j]
+def _unpack(packed: Floats, twiddles: Floats, out: Floats) -> None:
+    """The real transform's magnitudes, (bin, frame), from the complex one's (bin, frame · part)."""
+    half = len(packed)
+    for k in range(half + 1):
+        own, mirrored, row, cos, sin = (
+            packed[k % half],
+            packed[(half - k) % half],
+            out[k],
+            twiddles[0, k],
+            twiddles[1, k],
+        )
+        for j in range(len(row)):
+            a, b, c, d = own[2 * j], own[2 * j + 1], mirrored[2 * j], mirrored[2 * j + 1]
+            real, imaginary = a + c + cos * (b + d) - sin * (a - c), b - d - cos * (a - c) - sin * (b + d)
+            row[j] = np.float32(0.5) * np.sqrt(real * real + imaginary * imaginary)
+
+
+def _magnitudes(frames: Floats) -> Floats:
+    """(bin, frame). Even and odd samples as one complex signal of half the length take a quarter less time."""
+    count, length = frames.shape
+    if length % 2:
+        return np.ascontiguousarray(np.abs(scipy.fft.rfft(frames)).T)
+    packed = np.ascontiguousarray(scipy.fft.fft(frames.view(np.complex64).T, axis=0))
+    _unpack(packed.view(np.float32), _twiddles(length), out := np.empty((length // 2 + 1, count), np.float32))
+    return out
+
+
+@vectorised
+def _by_band(magnitudes: Floats, first: Ints, starts: Ints, weights: Floats, out: Floats) -> None:
+    frames = magnitudes.shape[1]
     for band in range(len(first)):
         total = out[band]
         for place in range(starts[band], starts[band + 1]):
@@ -78,9 +104,9 @@ def prepare(waveform: Floats, config: FeatureConfig) -> Floats:
         # A two-pole Butterworth filter, as SoX's `highpass`.
         sections = signal.butter(2, config.highpass_hz, "highpass", fs=config.sample_rate, output="sos")
         waveform = signal.sosfilt(sections, waveform).astype(np.float32)
-    if config.pad == "waveform":
+    if config.pad == "waveform" and len(waveform) != config.samples:
         waveform = np.pad(waveform[: config.samples], (0, max(0, config.samples - len(waveform))))
-    return waveform * np.float32(10 ** (config.peak_dbfs / 20) / (float(np.abs(waveform).max()) + 1e-10))
+    return waveform * np.float32(10 ** (config.peak_dbfs / 20) / (float(max(waveform.max(), -waveform.min())) + 1e-10))
 
 
 def log_mel(waveform: Floats, config: FeatureConfig) -> Floats:
@@ -92,6 +118,6 @@ def log_mel(waveform: Floats, config: FeatureConfig) -> Floats:
     mel = np.zeros((-(-frames // _FRAMES_IN_CACHE), config.mels, _FRAMES_IN_CACHE), np.float32)
     for start, out in zip(range(0, frames, _FRAMES_IN_CACHE), mel, strict=True):
         _windowed(padded[start * config.hop :], config.hop, window, rows := block[: frames - start])
-        _by_band(scipy.fft.rfft(rows, overwrite_x=True).view(np.float32), *_mel_bank(config), out)
-    decibels = np.log(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)))) * np.float32(DB_PER_NEPER)
-    return np.asarray(decibels.transpose(0, 2, 1).reshape(-1, config.mels)[:frames])
+        _by_band(_magnitudes(rows), *_mel_bank(config), out)
+    np.log(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)), out=mel), out=mel)
+    return np.multiply(mel.transpose(0, 2, 1), np.float32(DB_PER_NEPER), order="C").reshape(-1, config.mels)[:frames]

@@ -1,5 +1,6 @@
 """Why a score is low: what became of each reference event."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from sed_core.metrics.f1 import matched_references
 from sed_core.timegrid import Ints
 
 OUTCOMES = ("correct", "mistimed", "fragmented", "confused", "missed")
+_EVENTS_AT_ONCE = 256
 
 
 class ErrorSplit(NamedTuple):
@@ -20,12 +22,17 @@ class ErrorSplit(NamedTuple):
     false_alarms: int
 
 
-def _by_clip(events: Events) -> list[slice]:
-    starts = events.bounds[:: events.classes]
-    return list(map(slice, starts[:-1], starts[1:]))
+def _near(a: Events, b: Events) -> Iterator[tuple[Ints, Ints]]:
+    """Runs of a's events, each with those of b that could touch them. A long recording has too many for all pairs."""
+    starts = [each.bounds[:: each.classes] for each in (a, b)]
+    for clip in range(a.clips):
+        own, others = (np.arange(bounds[clip], bounds[clip + 1]) for bounds in starts)
+        own = own[np.argsort(a.onset[own])]
+        for rows in (own[start : start + _EVENTS_AT_ONCE] for start in range(0, len(own), _EVENTS_AT_ONCE)):
+            yield rows, others[(b.offset[others] > a.onset[rows[0]]) & (b.onset[others] < a.offset[rows].max())]
 
 
-def _overlaps(a: Events, rows: slice, b: Events, columns: slice) -> tuple[Ints, NDArray[np.bool_]]:
+def _overlaps(a: Events, rows: Ints, b: Events, columns: Ints) -> tuple[Ints, NDArray[np.bool_]]:
     """Shared time, and whether the class is the same, for each pair."""
     shared = np.minimum(a.offset[rows, None], b.offset[columns]) - np.maximum(a.onset[rows, None], b.onset[columns])
     return np.maximum(shared, 0), a.label[rows, None] == b.label[columns]
@@ -34,8 +41,8 @@ def _overlaps(a: Events, rows: slice, b: Events, columns: slice) -> tuple[Ints, 
 def overlapping(truth: Events) -> NDArray[np.bool_]:
     """For each event, whether one of another class sounds during it."""
     found = np.zeros(len(truth), bool)
-    for rows in _by_clip(truth):
-        shared, same = _overlaps(truth, rows, truth, rows)
+    for rows, columns in _near(truth, truth):
+        shared, same = _overlaps(truth, rows, truth, columns)
         found[rows] = ((shared > 0) & ~same).any(axis=1)
     return found
 
@@ -50,15 +57,16 @@ def split_errors(detections: Events, truth: Events, collar: CollarConfig) -> Err
     Otherwise it is mistimed if one detection of its class touches it, fragmented if several do, confused if none
     does but false alarms of another class cover half of it, and else missed.
     """
-    outcome, false_alarms = np.zeros(len(truth), np.int64), 0
-    for rows, columns in zip(_by_clip(truth), _by_clip(detections), strict=True):
+    outcome, is_false = np.zeros(len(truth), np.int64), np.ones(len(detections), bool)
+    for rows, columns in _near(truth, detections):
         shared, same = _overlaps(truth, rows, detections, columns)
-        touching = (shared > 0) & same
-        pieces, false = touching.sum(axis=1), ~touching.any(axis=0)
+        is_false[columns] &= ~((shared > 0) & same).any(axis=0)
+    for rows, columns in _near(truth, detections):
+        shared, same = _overlaps(truth, rows, detections, columns)
+        pieces, false = ((shared > 0) & same).sum(axis=1), is_false[columns]
         # For each other class, how much its false alarms cover.
         rivals = (shared * false) @ (detections.label[columns, None] == np.unique(detections.label[columns]))
         confused = 2 * rivals.max(axis=1, initial=0) >= truth.offset[rows] - truth.onset[rows]
         outcome[rows] = np.select([pieces == 1, pieces > 1, confused], [1, 2, 3], 4)
-        false_alarms += int(false.sum())
     outcome[matched_references(detections, truth, collar)] = 0
-    return ErrorSplit(outcome, false_alarms)
+    return ErrorSplit(outcome, int(is_false.sum()))

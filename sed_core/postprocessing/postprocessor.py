@@ -27,6 +27,14 @@ class Postprocessor:
     thresholds: tuple[float, ...]
     medians: tuple[int, ...]
 
+    @property
+    def choices(self) -> dict[str, tuple[Any, ...]]:
+        """Each field that has a value for each class."""
+        return {name: by_class for name, by_class in vars(self).items() if isinstance(by_class, tuple)}
+
+    def of_class(self, label: int) -> "Postprocessor":
+        return Postprocessor(self.config, **{name: (by_class[label],) for name, by_class in self.choices.items()})
+
     def apply(self, raw: Scores) -> tuple[Scores, Events]:
         """The filtered scores, for PSDS, and the events, for F1."""
         filtered = median_filter(_masked(raw, self.config), self.medians, self.config.edges)

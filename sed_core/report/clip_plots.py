@@ -10,7 +10,7 @@ import soundfile
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sed_core.data.audio import decode_audio
+from sed_core.data.audio import stream_audio
 from sed_core.data.events import Events
 from sed_core.features.config import FeatureConfig
 from sed_core.features.logmel import log_mel
@@ -19,6 +19,7 @@ from sed_core.report.findings import Findings
 from sed_core.timegrid import SECOND
 
 _PICTURE = FeatureConfig(n_fft=512, hop=160, mels=64, mel_scale="slaney", pad="features")
+_LONGEST_SHOWN_SECONDS = 30
 
 
 class ShownClip(NamedTuple):
@@ -35,11 +36,23 @@ class ShownClip(NamedTuple):
         return str(self.findings.reference(self.dataset, self.split).clips[self.position])
 
     @property
-    def seconds(self) -> float:
-        return float(self.findings.reference(self.dataset, self.split).durations[self.position] / SECOND)
+    def span(self) -> tuple[float, float]:
+        """In seconds. Of a long recording, a part that starts just before its first event."""
+        reference = self.findings.reference(self.dataset, self.split)
+        duration, onsets = (
+            reference.durations[self.position] / SECOND,
+            reference.events.onset[reference.events.clip == self.position],
+        )
+        start = max(0, min(int(min(onsets, default=0) / SECOND) - 1, int(duration - _LONGEST_SHOWN_SECONDS)))
+        return float(start), float(min(duration, start + _LONGEST_SHOWN_SECONDS + 1))
 
     def waveform(self, rate: int = _PICTURE.sample_rate) -> np.ndarray:
-        return decode_audio(self.findings.read_audio(self.dataset, self.name), rate, self.name)
+        (start, stop), passed, parts = (round(time * rate) for time in self.span), 0, []
+        for block in stream_audio(io.BytesIO(self.findings.read_audio(self.dataset, self.name)), rate, self.name):
+            parts.append(block[max(0, start - passed) : stop + 1 - passed].copy())
+            if (passed := passed + len(block)) > stop:
+                break
+        return np.concatenate(parts)
 
     def as_mp3(self) -> bytes:
         waveform = self.waveform()
@@ -49,10 +62,10 @@ class ShownClip(NamedTuple):
         return file.getvalue()
 
     def draw_spectrogram(self, axes: Axes) -> None:
-        decibels = log_mel(self.waveform(), replace(_PICTURE, clip_seconds=min(self.seconds, 600))).T
+        decibels = log_mel(self.waveform(), replace(_PICTURE, clip_seconds=_LONGEST_SHOWN_SECONDS + 1)).T
         style = {"aspect": "auto", "origin": "lower", "cmap": "magma", "vmin": decibels.max() - 70}
-        axes.imshow(decibels, extent=(0, self.seconds, 0, 1), **style)
-        axes.set(yticks=[], ylabel="mel", xlim=(0, self.seconds))
+        axes.imshow(decibels, extent=(*self.span, 0, 1), **style)
+        axes.set(yticks=[], ylabel="mel", xlim=self.span)
 
     def spans(self, events: Events, label: int) -> list[tuple[float, float]]:
         """(start, length) in seconds."""
@@ -120,7 +133,7 @@ def _draw_scores(axes: Axes, clip: ShownClip, arm: str, label: int) -> None:
         scores.values[label, start:stop], scores.edges[start + position : stop + position + 1] / SECOND, label="score"
     )
     axes.broken_barh(clip.spans(evaluation.detections, label), (1.04, 0.1), color="C1", label="detected")
-    axes.set(ylim=(0, 1.18), yticks=[0, 1], xlim=(0, clip.seconds))
+    axes.set(ylim=(0, 1.18), yticks=[0, 1], xlim=clip.span)
     axes.set_title(f"{arm}: {scores.classes[label]}", fontsize=9, loc="left")
 
 
@@ -166,12 +179,14 @@ def activation_figure(findings: Findings, dataset: str, arms: Sequence[str], cla
         model = TrainedModel.load(folder)
         features = model.recipe.features
         read = model.activations(log_mel(clip.waveform(features.sample_rate), features))
-        end = read.shape[1] * features.grid.pooled(model.recipe.model.time_pool).frame_seconds
+        end = clip.span[0] + read.shape[1] * model.recipe.output_grid.frame_seconds
         for picture, axes, label in zip(column[: len(labels)], column[len(labels) :], labels, strict=True):
             # Each unit about its own mean, which shows when it changes.
             units = read[label % len(read)]
-            picture.imshow((units - units.mean(axis=0)).T, aspect="auto", cmap="RdBu_r", extent=(0, end, 0, 1))
-            picture.set(yticks=[], ylabel="unit", xlim=(0, clip.seconds))
+            picture.imshow(
+                (units - units.mean(axis=0)).T, aspect="auto", cmap="RdBu_r", extent=(clip.span[0], end, 0, 1)
+            )
+            picture.set(yticks=[], ylabel="unit", xlim=clip.span)
             kind = f"branch of {model.classes[label]}" if len(read) > 1 else "shared by all classes"
             picture.set_title(f"{arm}: {kind}", fontsize=9, loc="left")
             _draw_scores(axes, clip, arm, label)

@@ -6,7 +6,7 @@ from typing import Literal
 from sed_core.metrics.config import require_metrics
 from sed_core.settings import Settings, require, setting
 
-DIFFERENCES = "-differences"
+DIFFERENCES, CLIP_LEVEL = "-differences", "-clip-level"
 # What the report writes of its own accord.
 RESERVED_NAMES = ("classes", "cross-check", "data-lock", "errors", "report", "results", "runs", "study", "verdicts")
 

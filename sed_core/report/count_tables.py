@@ -76,7 +76,7 @@ def parameter_table(config: TableConfig, findings: Findings) -> Grid:
 def precision_recall_table(config: TableConfig, findings: Findings) -> Grid:
     """By event F1's matching, for each arm's best seed."""
     rows, notes = [], ["In percent, for each arm's best seed by validation event F1."]
-    for dataset in _present(config, findings):
+    for dataset in filter(findings.is_timed, _present(config, findings)):
         classes, split, columns = findings.corpora[dataset].classes, findings.final_split(dataset), []
         notes.append(f"{dataset}: {findings.coverage(dataset, split)} clips of the {split} split.")
         for arm in config.arms:

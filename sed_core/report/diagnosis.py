@@ -6,7 +6,7 @@ import numpy as np
 
 from sed_core.metrics.errors import OUTCOMES, overlapping, split_errors
 from sed_core.report.findings import Findings
-from sed_core.report.tables import Grid, mean_cell
+from sed_core.report.tables import METRIC_TITLES, Grid, mean_cell
 
 _LEGEND = (
     "Percent of the reference events, over all seeds. Correct: matched by event F1. Mistimed: one detection of its "
@@ -29,9 +29,10 @@ def class_values(findings: Findings, dataset: str, arm: str, metric: str) -> dic
 
 
 def class_table(findings: Findings, dataset: str, arms: Sequence[str]) -> Grid:
-    columns = [class_values(findings, dataset, arm, "event_f1_macro") for arm in arms]
+    metric = findings.headline_f1(dataset)
+    columns = [class_values(findings, dataset, arm, metric) for arm in arms]
     rows = [[label, *(mean_cell(column[label]) for column in columns)] for label in columns[0]]
-    return Grid(_title(findings, dataset, "Event F1 by class"), ["Class", *arms], rows)
+    return Grid(_title(findings, dataset, f"{METRIC_TITLES[metric]} by class"), ["Class", *arms], rows)
 
 
 def error_table(findings: Findings, dataset: str, arms: Sequence[str]) -> Grid:

@@ -11,7 +11,7 @@ import numpy as np
 from sed_core.data.corpus import Corpus
 from sed_core.data.events import Reference
 from sed_core.metrics.comparison import FEWEST_CLIPS, Replicates, resample
-from sed_core.metrics.config import METRICS
+from sed_core.metrics.config import CLIP_METRICS, METRICS
 from sed_core.metrics.errors import overlapping_clips
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.systems import Comparison, from_replicates
@@ -62,10 +62,17 @@ class Findings:
 
     def has(self, dataset: str, split: str) -> bool:
         known = dataset in self.corpora and split.partition("_")[0] in self.corpora[dataset].sizes
-        return known and len(self.clips(dataset, split)) > 0
+        return known and (split != OVERLAP or self.is_timed(dataset)) and len(self.clips(dataset, split)) > 0
 
     def final_split(self, dataset: str) -> str:
         return self.corpora[dataset].scored_splits[-1]
+
+    def is_timed(self, dataset: str) -> bool:
+        """Whether events are scored on it, not whole clips."""
+        return dataset not in self.corpora or self.corpora[dataset].is_timed
+
+    def headline_f1(self, dataset: str) -> str:
+        return str(self.reference(dataset, self.final_split(dataset)).headline_f1)
 
     def coverage(self, dataset: str, split: str) -> str:
         """Clips scored, of those that there should be."""
@@ -94,7 +101,7 @@ class Findings:
     def best_seed(self, dataset: str, arm: str) -> int | None:
         """By validation event F1, and never by the held-out split. Ties go to the lower seed."""
         cells = self.cells.get((dataset, arm), {}) if self.has(dataset, "validation") else {}
-        return max(cells, key=lambda seed: cells[seed].results["validation"]["event_f1_macro"], default=None)
+        return max(cells, key=lambda seed: cells[seed].results["validation"][self.headline_f1(dataset)], default=None)
 
     def shown(self, dataset: str, arm: str) -> tuple[int, Trained]:
         """The seed that stands for an arm in a figure: its best, or without a validation split its first."""
@@ -127,6 +134,6 @@ class Findings:
         for (dataset, arm), cells in self.cells.items():
             for seed, cell in cells.items():
                 for split, summary in cell.results.items():
-                    for metric in METRICS:
+                    for metric in (name for name in METRICS + CLIP_METRICS if name in summary):
                         for label, value in {"": summary[metric], **summary["by_class"].get(metric, {})}.items():
                             yield dataset, arm, seed, split, metric, label, value

@@ -9,8 +9,9 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
+from sed_core.metrics.config import CLIP_METRICS, METRICS
 from sed_core.report import clip_plots, diagnosis, markup, plots, verdicts
-from sed_core.report.config import DIFFERENCES, FigureConfig, PageConfig, TableConfig
+from sed_core.report.config import CLIP_LEVEL, DIFFERENCES, FigureConfig, PageConfig, TableConfig
 from sed_core.report.count_tables import COUNT_TABLES
 from sed_core.report.findings import RESULT_COLUMNS, Findings
 from sed_core.report.page import Folded, Picture, Report
@@ -76,6 +77,16 @@ class Writer:
         if table.kind != "scores":
             yield from self._saved(name, *as_it_stands(COUNT_TABLES[table.kind](table, findings)))
             return
+        timed = tuple(filter(findings.is_timed, table.datasets))
+        untimed = tuple(dataset for dataset in table.datasets if dataset not in timed)
+        for datasets, valid, usual in ((timed, METRICS, TableConfig.metrics), (untimed, CLIP_METRICS, CLIP_METRICS)):
+            if datasets:
+                metrics = tuple(metric for metric in table.metrics if metric in valid) or usual
+                own_name = name + CLIP_LEVEL if timed and datasets is untimed else name
+                yield from self._scores(own_name, replace(table, datasets=datasets, metrics=metrics))
+
+    def _scores(self, name: str, table: TableConfig) -> Iterator[Grid | Folded | Picture]:
+        findings = self.findings
         grid, records = score_table(table, findings)
         # A table is copied into papers alone, so it says itself what it is not.
         standings = (findings.standings.get((dataset, arm)) for dataset in table.datasets for arm in table.arms)
@@ -91,7 +102,7 @@ class Writer:
                 )
 
     def _figure(self, name: str, config: FigureConfig) -> Iterator[Picture]:
-        for dataset in config.datasets:
+        for dataset in filter(self.findings.is_timed, config.datasets):
             if all(self.findings.cells[dataset, arm] for arm in config.arms):
                 if config.kind == "classes":
                     figure = plots.class_figure(self.findings, dataset, config.arms)
@@ -110,10 +121,13 @@ class Writer:
         chosen = list(dict.fromkeys(arm for arm in (*listed, *finished) if arm in finished))[:_MOST_DETAILED_ARMS]
         if not (arms := [arm for arm in finished if arm in chosen]):
             return
-        for name, build in (("errors", diagnosis.error_table), ("classes", diagnosis.class_table)):
+        timed = [("errors", diagnosis.error_table)] if findings.is_timed(dataset) else []
+        for name, build in (*timed, ("classes", diagnosis.class_table)):
             yield from self._saved(
                 self._named(name, dataset, list(findings.corpora)), *as_it_stands(build(findings, dataset, arms))
             )
+        if not timed:
+            return
         yield self._picture(self._caption("PSD-ROC", dataset), plots.roc_figure(findings, dataset, arms))
         for clip in clip_plots.example_clips(findings, dataset, arms, self.page.examples):
             picture = self._picture(f"Example: {clip.name}", clip_plots.example_figure(clip, arms))

@@ -51,11 +51,13 @@ def test_the_conformer_front_end_equals_librosa(seconds, frames):
     np.testing.assert_allclose(ours, expected[:frames], atol=1e-3)
 
 
-@pytest.mark.parametrize("scale", ["htk", "slaney"])
-def test_rate_and_frequency_range_are_settings(scale):
+@pytest.mark.parametrize(("scale", "n_fft"), [("htk", 512), ("slaney", 510), ("htk", 511)])
+def test_rate_and_frequency_range_are_settings(scale, n_fft):
     band = {"min_hz": 1200, "max_hz": 9000}
-    config = FeatureConfig(sample_rate=32_000, n_fft=512, hop=128, mels=20, mel_scale=scale, clip_seconds=1, **band)
-    expected = librosa_db(prepare(sound(1, 32_000), config), 512, 128, 20, scale == "htk", 32_000, fmin=1200, fmax=9000)
+    config = FeatureConfig(sample_rate=32_000, n_fft=n_fft, hop=130, mels=20, mel_scale=scale, clip_seconds=1, **band)
+    expected = librosa_db(
+        prepare(sound(1, 32_000), config), n_fft, 130, 20, scale == "htk", 32_000, fmin=1200, fmax=9000
+    )
     np.testing.assert_allclose(log_mel(sound(1, 32_000), config), expected, atol=1e-3)
 
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sed_components.sources.base import DataSource, is_corpus_file
-from sed_components.stores.base import sha256_of
 from sed_core.data.assembly import Files
 from sed_core.data.names import files_under
 from sed_core.errors import InputError
+from sed_core.formats import sha256_of
 from sed_core.machine import usable_cores
 from sed_core.settings import fingerprint
 

@@ -10,7 +10,7 @@ from sed_components.steps.postprocess import events_file
 from sed_components.steps.train import scores_file
 from sed_components.stores.base import Outcome
 from sed_core import formats
-from sed_core.metrics.config import METRICS, MetricsConfig
+from sed_core.metrics.config import MetricsConfig
 from sed_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ def run(config: EvaluateConfig, context: Context) -> Outcome:
         evaluation = open_evaluation(context.inputs["postprocess"], split, corpus.reference(split), config.metrics)
         results[split] = summary = evaluation.summary()
         # The held-out figures take the plain names.
-        metrics |= {name if split == "test" else f"{split}/{name}": summary[name] for name in METRICS}
-        if config.reference and split == corpus.scored_splits[-1]:
+        metrics |= {name if split == "test" else f"{split}/{name}": summary[name] for name in evaluation.metrics}
+        if config.reference and corpus.is_timed and split == corpus.scored_splits[-1]:
             summary["reference"] = theirs = toolkit_values(evaluation)
             metrics |= {f"reference/{name}": value for name, value in theirs.items() if value is not None}
     formats.write_json(context.out / RESULTS, "results", results)

@@ -1,4 +1,4 @@
-"""Postprocess: raw scores become filtered scores and events. It needs no GPU."""
+"""Postprocess: raw scores become filtered scores and events, and a model with these settings. It needs no GPU."""
 
 import json
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sed_components.job import Context, Step
 from sed_components.steps.download import CORPUS
-from sed_components.steps.train import scores_file
+from sed_components.steps.train import MODEL, scores_file
 from sed_components.stores.base import Outcome
 from sed_core.metrics.config import CollarConfig
 from sed_core.postprocessing.config import PostprocessConfig
@@ -29,6 +29,7 @@ def run(config: PostprocessJobConfig, context: Context) -> Outcome:
     from sed_core.data.corpus import Corpus
     from sed_core.data.event_tables import write_events
     from sed_core.data.scores import Scores
+    from sed_core.model_folder import write_model
     from sed_core.postprocessing.postprocessor import fit_postprocessor
 
     corpus = Corpus.load(context.inputs["corpus"] / CORPUS)
@@ -42,7 +43,8 @@ def run(config: PostprocessJobConfig, context: Context) -> Outcome:
     by_class = zip(corpus.classes, postprocessor.thresholds, postprocessor.medians, strict=True)
     choices = {name: {"threshold": threshold, "median": median} for name, threshold, median in by_class}
     (context.out / CHOICES).write_text(json.dumps(choices, indent=2))
+    write_model(context.out / MODEL, context.inputs["train"] / MODEL, postprocessor)
     return Outcome()
 
 
-POSTPROCESS = Step("postprocess", 1, run, artifacts=(CHOICES, EVENTS), ends_run=False)
+POSTPROCESS = Step("postprocess", 2, run, artifacts=(CHOICES, EVENTS, MODEL), ends_run=False)

@@ -53,4 +53,4 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     return Outcome(metrics=metrics, provenance=ran_on | {"threads": torch.get_num_threads()})
 
 
-TRAIN = Step("train", 2, run, artifacts=(MODEL,), ends_run=False)
+TRAIN = Step("train", 2, run, ends_run=False)

@@ -1,6 +1,5 @@
 """What a store of step outputs offers."""
 
-import hashlib
 import shutil
 import tempfile
 from abc import ABC, abstractmethod
@@ -13,6 +12,7 @@ from typing import Any
 
 from sed_core import formats
 from sed_core.errors import JobError
+from sed_core.formats import sha256_of
 from sed_core.settings import fingerprint
 
 MANIFEST = "manifest.json"
@@ -52,11 +52,6 @@ class Output:
     def decode(cls, text: bytes, origin: object) -> "Output":
         content = formats.decode("manifest", text, origin)
         return cls(outcome=Outcome(**content.pop("outcome")), **content)
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def intact(output: Output, folder: Path, name: str) -> bool:

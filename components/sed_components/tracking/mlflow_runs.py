@@ -6,20 +6,23 @@ import math
 import time
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from mlflow import MlflowClient
+from mlflow.artifacts import download_artifacts
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
 from sed_components.job import Job, Run
 from sed_components.provenance import software
+from sed_components.redaction import without_credentials
 from sed_components.steps.evaluate import EVALUATE
 from sed_components.steps.report import MARKDOWN, REPORT
 from sed_components.steps.train import CURVES, TRAIN
 from sed_components.stores.base import Output, Store
 from sed_components.tracking import mlflow_view
 from sed_components.tracking.tracker import Tracker
+from sed_core.errors import InputError
 
 IDENTITY, STUDY = "sedlab.identity", "sedlab.study"
 _LONGEST_TAG = 5000
@@ -40,6 +43,7 @@ class _Known:
 class MlflowRuns(Tracker):
     def __init__(self, uri: str, artifact_root: str | None, store: Store | None = None) -> None:
         self._client, self._artifact_root, self._store = MlflowClient(uri), artifact_root, store
+        self._uri = uri
         self._experiments: dict[str, str] = {}
         self._studies: dict[str, dict[str, _Known]] = {}
 
@@ -87,6 +91,15 @@ class MlflowRuns(Tracker):
         experiments = [experiment.experiment_id for experiment in self._client.search_experiments()]
         runs = self._client.search_runs(experiments, "tags.`sedlab.kind` = 'study'", max_results=1)
         return mlflow_view.path(runs[0].info.experiment_id, runs[0].data.tags[IDENTITY]) if runs else ""
+
+    def download(self, model_uri: str, folder: Path) -> Path:
+        try:
+            return Path(
+                download_artifacts(model_uri, dst_path=str(folder), tracking_uri=self._uri, registry_uri=self._uri)
+            )
+        except (MlflowException, OSError) as error:
+            reason = without_credentials(str(error).partition("\n")[0][:300])
+            raise InputError(f"MLflow has no model {model_uri}: {reason}") from None
 
     def ensure(self, run: Run) -> _Known:
         """The run with this identity, which is made if there is none."""

@@ -12,13 +12,18 @@ EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 HEADLINE = "psds1"
 _NAME_COLUMN = "attributes.`Run Name`"
 _METRICS = ("psds1", "psds2", "event_f1_macro", "intersection_f1", "validation/psds1")
+_SHOWN_IN_NAME = {
+    "psds1": "PSDS1",
+    "clip_map": "clip mAP",
+    "validation/psds1": "validation PSDS1",
+    "validation/clip_map": "validation clip mAP",
+}
 
 
 def scored_name(name: str, metrics: Mapping[str, float]) -> str:
     """Names are the one thing that every view shows."""
-    if "psds1" in metrics:
-        return f"{name}: PSDS1 {metrics['psds1']:.3f}"
-    return f"{name}: validation PSDS1 {metrics['validation/psds1']:.3f}"
+    title, key = next((title, key) for key, title in _SHOWN_IN_NAME.items() if key in metrics)
+    return f"{name}: {title} {metrics[key]:.3f}"
 
 
 def tag(study: Run, run_id: str) -> tuple[str, str]:

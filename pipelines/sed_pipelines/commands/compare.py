@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sed_core.data.names import files_under, is_label_file
 from sed_core.data.score_files import SCORE_SUFFIXES
 from sed_core.data.tables import read_table, tables_in
 from sed_core.errors import InputError
@@ -51,6 +52,9 @@ def _seed_paths(system: str) -> list[Path]:
 
 def _kind(path: Path) -> str:
     if path.is_dir():
+        first = next((path / name for name in files_under(path) if is_label_file(name)), None)
+        if first and first.suffix.lower() not in (".tsv", ".csv"):
+            return "detections"
         return "detections" if "filename" in read_table(tables_in(path)[0]).columns else "scores"
     return "scores" if path.suffix in SCORE_SUFFIXES else "detections"
 
@@ -63,6 +67,8 @@ def _outputs(
     durations: Any = sources.durations
     if not truth and arm is None:
         raise InputError(f"{paths[0]} needs labels to be scored against. Give --truth.")
+    if arm is not None and not arm.reference.timed:
+        raise InputError("the arm's labels have no times, so it can be compared only with another arm.")
     if not truth and arm is not None:
         spans = spans_by_clip(arm.reference).items()
         truth = {clip: [(on / SECOND, off / SECOND, label) for label, on, off in each] for clip, each in spans}

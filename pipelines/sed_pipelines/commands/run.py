@@ -5,6 +5,7 @@ import signal
 from contextlib import closing
 from pathlib import Path
 
+from sed_components import DEFAULT_STORE
 from sed_components.execute import execute
 from sed_components.steps.report import PAGE
 from sed_components.stores import open_store
@@ -12,7 +13,6 @@ from sed_components.tracking.console import ConsoleTracker
 from sed_components.tracking.mlflow_tracker import MlflowTracker
 from sed_components.tracking.tracker import Relay
 from sed_core.errors import JobError
-from sed_pipelines.cli import DEFAULT_STORE
 from sed_pipelines.local_runner import run_cells
 from sed_pipelines.planner import Request, plan_study
 from sed_pipelines.publishing import DEFAULT_OUT, prepare_out, publish

@@ -1,0 +1,121 @@
+"""`sedlab detect`"""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from rich.console import Console
+from rich.progress import track
+
+from sed_core.data import detections
+from sed_core.data.names import UNREADABLE_SUFFIXES, files_under, is_audio
+from sed_core.errors import InputError, Problems, some_of
+
+
+@dataclass(frozen=True)
+class Wanted:
+    format: str
+    out: Path | None
+    plots: Path | None
+    threshold: float | None
+    overwrite: bool
+
+
+def _recordings(given: Iterable[Path]) -> dict[Path, Path]:
+    """Each file, with its path below the folder that all of them share."""
+    files = []
+    for path in given:
+        if path.is_dir():
+            names = [name for name in files_under(path) if is_audio(name) or name.lower().endswith(UNREADABLE_SUFFIXES)]
+            if not names:
+                raise InputError(f"{path} holds no audio files.")
+            files += [path / name for name in names]
+        elif path.exists():
+            files.append(path)
+        else:
+            raise InputError(f"there is no file or folder {path}.")
+    whole = {Path(os.path.abspath(file)): file for file in files}
+    top = os.path.commonpath(
+        [path if path.is_dir() else path.parent for path in map(Path, map(os.path.abspath, given))]
+    )
+    return {file: path.relative_to(top) for path, file in whole.items()}
+
+
+def _targets(recordings: dict[Path, Path], folder: Path, ending: str) -> dict[Path, Path]:
+    """A file for each recording. Where a.wav and a.flac lie together, their suffixes stay."""
+    stems = Counter(name.with_suffix("") for name in recordings.values())
+    return {
+        audio: folder / f"{name if stems[name.with_suffix('')] > 1 else name.with_suffix('')}{ending}"
+        for audio, name in recordings.items()
+    }
+
+
+def _label_files(recordings: dict[Path, Path], wanted: Wanted) -> dict[Path, Path | None]:
+    """Where each recording's Raven or Audacity file goes. None is standard output."""
+    if len(recordings) == 1 and (wanted.out is None or (wanted.out.suffix and not wanted.out.is_dir())):
+        return dict.fromkeys(recordings, wanted.out)
+    if wanted.out is None or wanted.out.is_file():
+        raise InputError(f"--format {wanted.format} writes a file for each recording. Give a folder as --out.")
+    return dict(_targets(recordings, wanted.out, detections.ENDINGS[wanted.format]))
+
+
+@contextmanager
+def _writing(path: Path | None) -> Iterator[TextIO]:
+    """The file appears only once it is whole."""
+    if path is None:
+        yield sys.stdout
+        return
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = draft.open("w", encoding="utf-8", errors="surrogateescape", newline="")
+    except OSError as error:
+        raise InputError(f"cannot write to {path}: {error.strerror}. Choose another --out.") from error
+    try:
+        with file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
+    """A recording that cannot be read is named at the end, and costs none of the others."""
+    recordings, is_table = _recordings(audio), wanted.format == "tsv"
+    table = wanted.out / "detections.tsv" if wanted.out and wanted.out.is_dir() else wanted.out
+    targets = {} if is_table else _label_files(recordings, wanted)
+    # They may be somebody's labels.
+    taken = [str(path) for path in ([table] if is_table else targets.values()) if path and path.exists()]
+    if taken and not wanted.overwrite:
+        raise InputError(f"--out would replace {some_of(taken)}. Choose another, or give --overwrite.")
+
+    from sed_components.models import load_detector
+    from sed_core.training.device import prepare_process
+
+    prepare_process(None)
+    detector, problems, console = load_detector(model, store), Problems(), Console(stderr=True)
+    detector = detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
+    features, plots = detector.model.recipe.features, wanted.plots and _targets(recordings, wanted.plots, ".png")
+    shows_bar = console.is_terminal and wanted.out is not None
+    with _writing(table if is_table else None) as rows:
+        rows.write(detections.tab_line(*detections.TSV_COLUMNS) if is_table else "")
+        for path in track(recordings, "Detecting", console=console, transient=True, disable=not shows_bar):
+            with problems.caught():
+                found = detector.detect(path)
+                if is_table:
+                    rows.writelines(detections.tsv_lines(str(path), found))
+                else:
+                    raven = detections.raven_lines(found, features.min_hz, features.top_hz)
+                    with _writing(targets[path]) as file:
+                        file.writelines(raven if wanted.format == "raven" else detections.audacity_lines(found))
+                if plots:
+                    from sed_core.report.detection_plot import save_detection_plot
+
+                    plots[path].parent.mkdir(parents=True, exist_ok=True)
+                    save_detection_plot(path, features, found, plots[path])
+    problems.refuse()
