@@ -1,0 +1,209 @@
+"""Folders as users have them."""
+
+import shutil
+import zlib
+
+import numpy as np
+import pytest
+import soundfile
+
+from sed_components.sources import open_source
+from sed_core.data.config import DataConfig
+from sed_core.data.own_folder import load_corpus
+from sed_core.data.resolution import resolution_notes
+from sed_core.data.splits import deal, merged_groups
+from sed_core.errors import InputError
+from sed_core.timegrid import TimeGrid
+from support.shared import shared
+from support.studies import sedlab
+
+NAMES = [f"r{number}" for number in range(12)]
+STRONG = "filename\tonset\toffset\tevent_label\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def make(files):
+        for name, text in files.items():
+            (path := tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
+            if text is None:
+                soundfile.write(path, np.random.default_rng(zlib.crc32(name.encode())).uniform(-1, 1, 2000), 1000)
+            else:
+                path.write_text(text)
+        return tmp_path / "data"
+
+    return make
+
+
+def load(root, **config):
+    with open_source(str(root), root.parent / "scratch").files() as files:
+        return load_corpus(files, DataConfig(**config))
+
+
+def audio(pattern, names=NAMES):
+    return {pattern.format(name): None for name in names}
+
+
+def table(rows="{}\t0.5\t1\tDog\n", names=NAMES, header=STRONG):
+    return header + "".join(map(rows.format, names))
+
+
+def noted(corpus, text):
+    return any(text in note for note in corpus.notes)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"labels.tsv": table()},
+        {"meta/all.CSV": table("C:\\rec\\{}.WAV;0,5;1;Dog\n", header="File;Start;End;Class\n"), "README.txt": "Hello"},
+        {f"rec/{name}.txt": "0.5\t1\tDog\n" for name in NAMES},
+        {f"notes/{name}.Table.1.selections.txt": "Begin Time (s)\tEnd Time (s)\tSpecies\n.5\t1\tDog" for name in NAMES},
+        {"a.tsv": table(names=NAMES[:5]), "b.tsv": table(names=NAMES[4:]), "tags.csv": "file,label\nr1,Dog"},
+    ],
+)
+def test_each_layout_gives_the_same_corpus(folder, labels):
+    corpus = load(folder(audio("rec/{}.wav") | labels))
+    assert corpus.sizes == {"strong": 7, "validation": 2, "test": 3}
+    assert {clip.events for clip in corpus.clips} == {(("Dog", 500_000, 1_000_000),)}
+    assert {clip.path: clip.split for clip in corpus.clips} == deal(
+        {f"rec/{name}.wav": {"Dog"} for name in NAMES}, {"train": 0.65, "test": 0.2, "validation": 0.15}, 0
+    )
+
+
+def test_one_table_may_hold_strong_weak_and_silent_clips(folder):
+    rows = "w\t\t\tNA\nquiet\t\t\t\nhalf\t0\t1\tDog\nhalf\t\t\tCat\n"
+    corpus = load(folder(audio("{}.wav", [*NAMES, "w", "quiet", "half", "unlisted"]) | {"t.tsv": table() + rows}))
+    kinds = {clip.path: (clip.supervision, clip.tags) for clip in corpus.clips if not clip.path.startswith("r")}
+    assert kinds == {
+        "w.wav": ("weak", ("NA",)),
+        "quiet.wav": ("strong", ()),
+        "half.wav": ("weak", ("Cat", "Dog")),
+        "unlisted.wav": ("unlabelled", ()),
+    }
+    assert corpus.is_timed
+
+
+def test_a_folder_a_class_is_scored_by_clip(folder):
+    classes = ("none", "train", "Café, door", "no_events", "unlabelled")
+    corpus = load(folder({f"all/{name}/day {n % 2}/{n}.wav": None for name in classes for n in range(5)}))
+    assert corpus.classes == ("Café, door", "none", "train")
+    assert corpus.sizes == {"weak": 12, "unlabelled": 5, "validation": 4, "test": 4}
+    assert not corpus.reference("test").timed
+    assert corpus.reference("test").events.counts.sum(axis=0).tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"t.csv": "file,label,split\n" + table("{},Dog,Train\n", NAMES[2:], "") + "r0,Dog,test\nr1,Dog,TEST"}
+        | audio("{}.wav"),
+        {"train.tsv": table(names=NAMES[2:]), "test.tsv": table(names=NAMES[:2])} | audio("{}.wav"),
+        audio("train/Dog/{}.wav", NAMES[2:]) | audio("test/Dog/{}.wav", NAMES[:2]) | audio("train/Cat/c{}.wav"),
+    ],
+)
+def test_a_given_test_split_stays_and_validation_is_drawn_from_the_rest(folder, files):
+    corpus = load(folder(files))
+    assert [clip.path[-6:] for clip in corpus.subset("test")] == ["r0.wav", "r1.wav"]
+    assert corpus.sizes["validation"] > 0
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(folder):
+    files = audio("north/{}.wav") | audio("south/{}.wav", NAMES[1:])
+    root = folder(files | {"t.tsv": table("north/{}\t0\t1\tDog\n") + table("south/{}\t0\t1\tCat\n", header="")})
+    assert {(clip.path[:5], clip.tags) for clip in load(root).clips} == {("north", ("Dog",)), ("south", ("Cat",))}
+    assert noted(load(root), "missing: south/r0")
+    with pytest.raises(InputError, match=r"t\.tsv, line 3: r1 could be any of north/r1\.wav, south/r1\.wav"):
+        load(folder({"t.tsv": table()}))
+
+
+@pytest.mark.parametrize("config", [{"group_pattern": "^[^_]+"}, {"group_column": "Site"}])
+def test_no_group_and_no_audio_is_on_both_sides(folder, config):
+    names = [f"{site}_{part}" for site in "abcdefgh" for part in range(4)]
+    rows = "".join(f"{name},Dog,{name[0]}\n" for name in names)
+    root = folder(audio("{}.wav", names) | {"t.csv": f"file,label,site\n{rows}"})
+    shutil.copy(root / "a_0.wav", root / "b_0.wav")
+    seen = set()
+    for seed in range(6):
+        corpus = load(root, seed=seed, **config)
+        sides = {(clip.path[0].replace("b", "a"), clip.split) for clip in corpus.clips}
+        assert (len(corpus.clips), len(sides), len(corpus.sizes)) == (32, 7, 3)
+        seen.add(frozenset(sides))
+    assert len(seen) > 3
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_dealt_splits_keep_their_shares_and_every_class(seed):
+    rng, shares = np.random.default_rng(seed), {"train": 0.65, "test": 0.2, "validation": 0.15}
+    classes = {str(n): set(rng.choice(list("abcd"), rng.integers(3), p=[0.6, 0.2, 0.1, 0.1])) for n in range(200)}
+    classes |= {f"rare{n}": {"z"} for n in range(3)}
+    dealt = deal(classes, shares, seed)
+    for split, share in shares.items():
+        own = [classes[group] for group in dealt if dealt[group] == split]
+        assert set().union(*own) == set("abcdz")
+        assert len(own) / len(dealt) == pytest.approx(share, abs=0.04)
+    assert dealt == deal(dict(reversed(classes.items())), shares, seed)
+
+
+def test_groups_join_through_any_chain_of_keys():
+    keys = {"a": [1], "b": [2], "c": [3], "d": [2, 3], "e": [1, 3], "f": [4], "g": []}
+    assert merged_groups(keys) == {"a": list("abcde"), "f": ["f"], "g": ["g"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "config", "message"),
+    [
+        ({"notes.txt": "r1 has a dog"}, {}, r"(?s)has no labels for its audio.*notes\.txt is not read"),
+        ({"t.tsv": table(), "r1.txt": "0.6\t1\tDog"}, {}, "give different times for 'Dog' in r1.wav"),
+        ({"t.tsv": table("{}\t500\t1000\tDog\n")}, {}, "Give the times in seconds"),
+        ({"t.tsv": table(names=NAMES[:2])}, {}, "only 2 labelled recordings"),
+        ({"t.tsv": table()}, {"group_column": "site"}, "has nothing in a column 'site'"),
+        ({"t.tsv": table()}, {"group_pattern": "r[0-8]"}, "r9.wav does not match"),
+        ({"t.csv": "file,label,split\nr0,Dog,train\nr1,Dog,dev"}, {}, "the split 'dev' is none of"),
+        ({"train.tsv": table(), "test.tsv": table(names=NAMES[:1])}, {}, "r0.wav is in the splits test and train"),
+        ({"t.csv": "file,from,to,label\nr0,1,2,Dog"}, {}, "'to' holds is unclear"),
+    ],
+)
+def test_what_is_unclear_is_refused(folder, files, config, message):
+    with pytest.raises(InputError, match=message):
+        load(folder(audio("{}.wav") | files), **config)
+
+
+def test_check_lists_every_problem_at_once(folder, tmp_path):
+    labels = {f"{name}.txt": "0.5\t1\tDog\n" for name in NAMES}
+    labels |= {"r0.txt": "2\t1\tDog", "r1.txt": "0\t1\tdog", "r2.txt": "0\t1\tDog\n0.5\t9\tDog", "r3.txt": ""}
+    root = folder(audio("{}.wav") | labels | {"r4.wav": "no sound", "gone.txt": "0\t1\tDog", "phone.m4a": "x"})
+    soundfile.write(root / "r5.wav", [], 8000)
+    result = sedlab("check", root, cwd=tmp_path, code=2)
+    for part in (
+        "4 problems",
+        "r0.txt, line 1",
+        "'Dog' and 'dog'",
+        "r4.wav cannot be decoded",
+        "r5.wav holds no audio",
+    ):
+        assert part in result.stderr
+    for part in ("Median (s)", "merged 1", "end after the audio", "nothing, so their audio has no events: r3.txt"):
+        assert part in result.stdout
+    assert "have no audio: gone.txt" in result.stdout
+    assert "convert them: phone.m4a" in result.stdout
+
+
+def test_odd_audio_is_a_corpus_once_its_empty_file_is_gone(folder):
+    root = shutil.copytree(shared("data/odd-audio"), folder({}), copy_function=shutil.copyfile)
+    folder({"t.csv": table("{},x\n", [path.name for path in root.iterdir()], "file,label\n")})
+    with pytest.raises(InputError, match=r"^\S*empty_2c\.wav holds no audio"):
+        load(root)
+    (root / "empty_2c.wav").unlink()
+    assert len(load(root).clips) == 13
+
+
+def test_the_settings_that_check_names_resolve_the_finchs_syllables(tmp_path):
+    with open_source(str(shared("data/finch")), tmp_path).files() as files:
+        corpus = load_corpus(files, DataConfig(group_pattern="^[^_]+"))
+    short, close = resolution_notes(corpus, TimeGrid(16_000, 1024), 2, 3)
+    assert "100% of '0'" in short
+    assert "use features.hop=128, features.n_fft=512 and postprocess.median=1" in close
+    (left,) = resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1)
+    assert left.endswith("of '5'; no setting helps '5', where that is under 2 ms")
+    assert ", " not in left.split(": ")[1].partition(";")[0]
