@@ -8,13 +8,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from sed_core.errors import InputError
 
 VERSIONS = {
+    "checkpoint": 1,
+    "choices": 1,
     "corpus": 1,
+    "curves": 1,
     "detector": 1,
     "listing": 1,
     "manifest": 1,
@@ -38,7 +41,7 @@ def encode(kind: str, content: Mapping[str, Any]) -> str:
 def decode(kind: str, text: str | bytes, origin: object) -> dict[str, Any]:
     try:
         content = json.loads(text)
-        name, version = content.pop("format"), content.pop("format_version")
+        name, version = content.pop("format"), int(content.pop("format_version"))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{origin} is damaged, or is no sedlab {kind} file") from error
     if name != f"sedlab-{kind}":
@@ -65,8 +68,11 @@ def write_arrays(path: Path, kind: str, arrays: Mapping[str, NDArray[Any]], head
 
 
 def read_header(path: Path, kind: str) -> dict[str, Any]:
-    with safe_open(path, framework="numpy") as file:
-        return decode(kind, (file.metadata() or {}).get("sedlab", ""), path)
+    try:
+        with safe_open(path, framework="numpy") as file:
+            return decode(kind, (file.metadata() or {}).get("sedlab", ""), path)
+    except SafetensorError as error:
+        raise InputError(f"{path} is damaged, or is no sedlab {kind} file") from error
 
 
 def read_arrays(path: Path, kind: str) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:

@@ -16,7 +16,7 @@ from sed_core.models.network import Network
 from sed_core.models.registry import build_network
 from sed_core.settings import plain
 from sed_core.timegrid import Ints
-from sed_core.training.config import Recipe
+from sed_core.training.config import WHERE_IT_RUNS, Recipe
 from sed_core.training.normalise import Normaliser
 from sed_core.training.predict import Probabilities
 
@@ -52,7 +52,8 @@ class TrainedModel:
     def save(self, folder: Path) -> None:
         arrays = {name: tensor.cpu().numpy() for name, tensor in self._modules().state_dict().items()}
         recipe = plain(self.recipe)
-        recipe["train"]["threads"] = None  # where it ran is no part of a model
+        for name in WHERE_IT_RUNS:
+            del recipe["train"][name]
         formats.write_arrays(folder / WEIGHTS, "model", arrays, {"recipe": recipe, "classes": self.classes})
 
     @classmethod

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sed_components.stores.base import Outcome, Output
+from sed_components.stores.checkpoints import Checkpoints
 from sed_core.settings import Settings, fingerprint
 
 
@@ -19,6 +20,8 @@ class Context:
     scratch: Path
     # (done, total, curve values)
     progress: Callable[[int, int, dict[str, float]], None]
+    note: Callable[[str], None]
+    checkpoints: Checkpoints
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from sed_components import DEFAULT_STORE
 from sed_components.redaction import is_s3
 from sed_components.stores import open_store
-from sed_components.tracking.mlflow_tracker import Backend
+from sed_components.tracking.mlflow_backend import Backend
 from sed_core.detection import Detector
 from sed_core.errors import InputError
 from sed_core.model_folder import DESCRIPTION, WEIGHTS

@@ -1,23 +1,36 @@
 """S3, set up by the usual AWS_* variables. This is the only module that imports boto3."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from email.utils import parsedate_to_datetime
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import boto3
 from boto3.exceptions import Boto3Error
 from boto3.s3.transfer import TransferConfig, create_transfer_manager
+from botocore import exceptions
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from s3transfer.exceptions import RetriesExceededError
 
 from sed_components.redaction import without_credentials
 from sed_core.errors import InputError, JobError
 
+T = TypeVar("T")
+
 TRANSFERS = 16
+# How long a server may be away in the middle of work.
+PATIENCE_SECONDS = 600
+_BROKEN_CONNECTION = (
+    exceptions.ConnectionError,
+    exceptions.HTTPClientError,
+    exceptions.IncompleteReadError,
+    RetriesExceededError,
+)
 _PART_BYTES = 16 * 2**20
 _TRANSFER = TransferConfig(_PART_BYTES, TRANSFERS, _PART_BYTES, preferred_transfer_client="classic")
 _SETTINGS = "AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
@@ -29,7 +42,7 @@ def _client(patient: bool = True) -> Any:
     config = Config(
         connect_timeout=10 if patient else 3,
         read_timeout=60 if patient else 3,
-        retries={"mode": "standard", "total_max_attempts": 10 if patient else 2},
+        retries={"mode": "standard", "total_max_attempts": 3 if patient else 2},
         max_pool_connections=2 * TRANSFERS,
     )
     return boto3.session.Session().client("s3", config=config)
@@ -37,6 +50,32 @@ def _client(patient: bool = True) -> Any:
 
 def _code(error: BaseException) -> str:
     return str(error.response["Error"]["Code"]) if isinstance(error, ClientError) else ""
+
+
+@contextmanager
+def _unless(*codes: str) -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        if _code(error) not in codes:
+            raise
+
+
+def _may_pass(error: Exception) -> bool:
+    if not isinstance(error, ClientError):
+        return isinstance(error, _BROKEN_CONNECTION)
+    # A server forgets uploads when it restarts. In a conflict, another writer is at it and may yet fail.
+    is_transient = _code(error) in ("NoSuchUpload", "InvalidPart", "ConditionalRequestConflict")
+    return is_transient or error.response["ResponseMetadata"].get("HTTPStatusCode", 0) in (500, 502, 503, 504)
+
+
+class S3Object(NamedTuple):
+    """`age` is in seconds by the server's clock. `tag` is an object's ETag, or an unfinished upload's id."""
+
+    name: str
+    size: int
+    age: float
+    tag: str
 
 
 @dataclass(frozen=True)
@@ -59,7 +98,7 @@ class S3Folder:
     def _explained(self, kind: type[Exception] = JobError, advice: str = "") -> Iterator[None]:
         try:
             yield
-        except (BotoCoreError, ClientError, Boto3Error, ValueError) as error:
+        except (BotoCoreError, ClientError, Boto3Error, RetriesExceededError, ValueError) as error:
             # A server's own message may quote the access key, so only its code is shown.
             reason = f"the server answered {_code(error)}" if _code(error) else without_credentials(str(error))
             raise kind(f"{self.uri}: {' '.join(reason.split())}. {advice}".strip()) from None
@@ -71,61 +110,85 @@ class S3Folder:
                 _client(False).put_object(Bucket=self.bucket, Key=self.prefix + ".sedlab", Body=b"")
             _client(False).list_objects_v2(Bucket=self.bucket, Prefix=self.prefix, MaxKeys=1)
 
-    def etags(self, within: str = "") -> dict[str, str]:
-        """Of every object whose name starts with `within`."""
+    def _patiently(self, request: Callable[[], T]) -> T:
+        """boto3 repeats single requests for a while. This also repeats what a restart broke off halfway."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
         with self._explained():
-            pages = _client().get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=self.prefix + within)
-            listed = (item for page in pages for item in page.get("Contents", ()))
-            return {item["Key"].removeprefix(self.prefix): item["ETag"] for item in listed}
+            while True:
+                try:
+                    return request()
+                except (BotoCoreError, ClientError, RetriesExceededError) as error:
+                    if not _may_pass(error) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(2)
+
+    def _listed(self, operation: str, field: str, within: str) -> list[S3Object]:
+        def request() -> list[S3Object]:
+            found = []
+            for page in _client().get_paginator(operation).paginate(Bucket=self.bucket, Prefix=self.prefix + within):
+                now = parsedate_to_datetime(page["ResponseMetadata"]["HTTPHeaders"]["date"])
+                for item in page.get(field, ()):
+                    age = (now - item.get("LastModified", item.get("Initiated", now))).total_seconds()
+                    tag = item.get("ETag") or item.get("UploadId", "")
+                    found.append(S3Object(item["Key"].removeprefix(self.prefix), item.get("Size", 0), max(0, age), tag))
+            return found
+
+        return self._patiently(request)
+
+    def objects(self, within: str = "") -> list[S3Object]:
+        """Those whose names start with `within`."""
+        return self._listed("list_objects_v2", "Contents", within)
+
+    def unfinished(self, within: str = "") -> list[S3Object]:
+        """Uploads in parts that were never completed. They take space, but are no objects."""
+        return self._listed("list_multipart_uploads", "Uploads", within)
+
+    def etags(self, within: str = "") -> dict[str, str]:
+        return {each.name: each.tag for each in self.objects(within)}
 
     def read(self, name: str) -> bytes | None:
-        with self._explained():
-            try:
+        def request() -> bytes | None:
+            with _unless("NoSuchKey"):
                 return bytes(_client().get_object(Bucket=self.bucket, Key=self.prefix + name)["Body"].read())
-            except ClientError as error:
-                if _code(error) != "NoSuchKey":
-                    raise
-        return None
+            return None
+
+        return self._patiently(request)
 
     def write_once(self, name: str, content: bytes) -> None:
         """Write the object unless it exists."""
-        with self._explained():
-            for wait in (0.1, 1, 5, None):
-                try:
-                    _client().put_object(Bucket=self.bucket, Key=self.prefix + name, Body=content, IfNoneMatch="*")
-                    return
-                except ClientError as error:
-                    if _code(error) == "PreconditionFailed":
-                        return
-                    # Another writer is at it, and may yet fail.
-                    if _code(error) != "ConditionalRequestConflict" or wait is None:
-                        raise
-                    time.sleep(wait)
+
+        def request() -> None:
+            with _unless("PreconditionFailed"):
+                _client().put_object(Bucket=self.bucket, Key=self.prefix + name, Body=content, IfNoneMatch="*")
+
+        self._patiently(request)
+
+    def _transfer(self, files: Mapping[str, Path], start: Callable[[Any, str, str], Any], *harmless: str) -> None:
+        """Side by side, and large files in parts. Files that have arrived are not sent again."""
+        left = dict(files)
+
+        def request() -> None:
+            with create_transfer_manager(_client(), _TRANSFER) as manager:
+                for name, transfer in [(name, start(manager, self.prefix + name, str(left[name]))) for name in left]:
+                    with _unless(*harmless):
+                        transfer.result()
+                    del left[name]
+
+        self._patiently(request)
 
     def upload(self, files: Mapping[str, Path]) -> None:
-        """Side by side, and large files in parts."""
-        with self._explained(), create_transfer_manager(_client(), _TRANSFER) as manager:
-            for transfer in [
-                manager.upload(str(path), self.bucket, self.prefix + name) for name, path in files.items()
-            ]:
-                transfer.result()
+        self._transfer(files, lambda manager, key, path: manager.upload(path, self.bucket, key))
 
     def download(self, files: Mapping[str, Path]) -> None:
-        """As `upload`. A file appears whole or not at all, and an object that is absent gives none."""
+        """A file appears whole or not at all, and an object that is absent gives none."""
         for path in files.values():
             path.parent.mkdir(parents=True, exist_ok=True)
-        with self._explained(), create_transfer_manager(_client(), _TRANSFER) as manager:
-            for transfer in [
-                manager.download(self.bucket, self.prefix + name, str(path)) for name, path in files.items()
-            ]:
-                try:
-                    transfer.result()
-                except ClientError as error:
-                    if _code(error) not in ("404", "NoSuchKey"):
-                        raise
+        self._transfer(files, lambda manager, key, path: manager.download(self.bucket, key, path), "404", "NoSuchKey")
 
-    def delete(self, within: str) -> None:
-        """Every object whose name starts with `within`."""
-        with self._explained():
-            for name in self.etags(within):
-                _client().delete_object(Bucket=self.bucket, Key=self.prefix + name)
+    def delete(self, names: Sequence[str], unfinished: bool = False) -> None:
+        for upload in (each for each in (self.unfinished() if unfinished else ()) if each.name in names):
+            place = {"Bucket": self.bucket, "Key": self.prefix + upload.name, "UploadId": upload.tag}
+            with self._explained(), _unless("NoSuchUpload"):
+                _client().abort_multipart_upload(**place)
+        for name in names:
+            self._patiently(partial(_client().delete_object, Bucket=self.bucket, Key=self.prefix + name))

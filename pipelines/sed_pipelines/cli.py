@@ -213,6 +213,14 @@ def compare(
     compare(a, b, sources, metric or [], resamples, by_class, as_json)
 
 
+@app.command()
+def gc(store: Store = DEFAULT_STORE, yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False) -> None:
+    """Show and remove abandoned attempts, and the checkpoints of finished trainings."""
+    from sed_pipelines.commands.gc import gc
+
+    gc(store, yes)
+
+
 @app.command("compile")
 def compile_(
     image: Image = Deployment.image,

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sed_components.steps.download import CORPUS
 from sed_components.steps.evaluate import open_evaluation
+from sed_components.steps.postprocess import EVENTS
+from sed_components.steps.train import SCORES
 from sed_components.stores import open_store
+from sed_components.stores.base import Store
 from sed_core import formats
 from sed_core.data.corpus import Corpus
 from sed_core.errors import InputError, unknown_name
@@ -14,12 +18,14 @@ from sed_core.metrics.evaluation import Evaluation
 from sed_core.parsing import parse
 from sed_pipelines.publishing import DEFAULT_OUT, STUDY_RECORD
 from sed_pipelines.study import Study
-from sed_pipelines.workflow import Workflow
 
 
 @dataclass(frozen=True)
 class FinishedArm:
-    workflow: Workflow
+    study: Study
+    store: Store
+    # The record's entries for the finished cells of all arms.
+    finished: list[dict[str, Any]]
     name: str
     folder: Path
 
@@ -27,28 +33,29 @@ class FinishedArm:
         self, dataset: str | None, split: str | None, config: MetricsConfig, notes: list[str]
     ) -> dict[int, Evaluation]:
         """By seed. Without `split`, on the held-out one if there is one."""
-        workflow, store, datasets = (
-            self.workflow,
-            self.workflow.store,
-            [name for name, arms in self.workflow.study.grid.items() if self.name in arms],
-        )
+        study, store = self.study, self.store
+        datasets = [name for name, arms in study.grid.items() if self.name in arms]
         if dataset is None and len(datasets) > 1:
             raise InputError(f"the study in {self.folder} has the data sets {', '.join(datasets)}. Give --dataset.")
         if (dataset := dataset or next(iter(datasets))) not in datasets:
             raise unknown_name("data set", dataset, datasets)
-        planned = [cell for cell in workflow.study.cells if (cell.dataset, cell.arm) == (dataset, self.name)]
-        if not (cells := [cell for cell in planned if workflow.has(workflow.postprocess, cell)]):
+        cells = [cell for cell in self.finished if (cell["dataset"], cell["arm"]) == (dataset, self.name)]
+        outputs = {cell["seed"]: output for cell in cells if (output := store.find("postprocess", cell["postprocess"]))}
+        if not outputs or not (download := store.find("download", cells[0]["download"])):
             raise InputError(f"the store {store.uri} has no results of {self.name}. Run the study, or give --store.")
-        corpus = Corpus.load(store.fetch(workflow.corpus(dataset), [CORPUS]) / CORPUS)
+        corpus = Corpus.load(store.fetch(download, [CORPUS]) / CORPUS)
         if (split := split or corpus.scored_splits[-1]) not in corpus.scored_splits:
             raise unknown_name(f"split of {dataset}:", split, corpus.scored_splits)
         notes.append(f"{self.name} is from {self.folder}, on the {split} split of {dataset}")
-        if len(cells) < len(planned):
-            notes.append(f"only {len(cells)} of the {len(planned)} seeds of {self.name} have finished")
-        if split == "validation" and workflow.study.arms[self.name].is_tuned:
+        if len(outputs) < study.seeds:
+            notes.append(f"only {len(outputs)} of the {study.seeds} seeds of {self.name} have finished")
+        if split == "validation" and study.arms[self.name].is_tuned:
             notes.append(f"{self.name} was tuned on the validation split, so its figures there are optimistic")
-        reference, outputs = corpus.reference(split), {c.seed: workflow.output(workflow.postprocess(c)) for c in cells}
-        return {seed: open_evaluation(store.fetch(o, o.files), split, reference, config) for seed, o in outputs.items()}
+        reference, folders = (
+            corpus.reference(split),
+            {n: store.fetch(o, o.named(SCORES, EVENTS)) for n, o in outputs.items()},
+        )
+        return {seed: open_evaluation(folder, split, reference, config) for seed, folder in folders.items()}
 
 
 def find_arms(names: list[str], out: Path | None, store: str | None) -> dict[str, FinishedArm]:
@@ -72,6 +79,6 @@ def find_arms(names: list[str], out: Path | None, store: str | None) -> dict[str
         if len(holders) > 1:
             raise InputError(f"{' and '.join(map(str, holders))} each have the arm {arm}. Choose one with --out.")
         record = records[holders[0]]
-        workflow = Workflow(parse(Study, record["study"], str(holders[0])), open_store(store or record["store"]))
-        found[name] = FinishedArm(workflow, arm, holders[0])
+        study, its_store = parse(Study, record["study"], str(holders[0])), open_store(store or record["store"])
+        found[name] = FinishedArm(study, its_store, record.get("finished", []), arm, holders[0])
     return found

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sed_core.data.corpus import Corpus
 from sed_core.data.resolution import resolution_notes
 from sed_core.errors import InputError, some_of
-from sed_core.features.config import FeatureConfig
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.timegrid import SECOND
 from sed_pipelines.study import Arm
@@ -30,51 +29,89 @@ def window_stride(arm: Arm, facts: dict[str, Any]) -> int | None:
     return arm.output_stride * arm.model.time_pool if is_long and features.pad == "window" else None
 
 
-def _fit_length(arm: Arm, longest: float, where: str) -> tuple[FeatureConfig, list[str]]:
+def _fit_length(arm: Arm, longest: float) -> tuple[Arm, list[str]]:
     features = arm.features
     if features.clip_seconds is None and features.pad == "window":
         whole = max(longest, arm.output_grid.frame_seconds)
         features = replace(features, clip_seconds=whole if longest <= LONGEST_WHOLE_SECONDS else WINDOW_SECONDS)
     elif features.clip_seconds is None:
         if longest > LONGEST_PADDED_SECONDS:
-            raise UnfitError(
-                f"{where}: the longest clip lasts {longest:.1f} s, and the limit is {LONGEST_PADDED_SECONDS} s. "
-                "Set features.pad=window."
+            raise InputError(
+                f"the longest clip lasts {longest:.1f} s, and the limit is {LONGEST_PADDED_SECONDS} s. "
+                "Set features.pad=window"
             )
         features = replace(features, clip_seconds=longest)
+    arm = replace(arm, features=features)
     if longest <= (seconds := features.clip_seconds or 0) + features.grid.frame_seconds:
-        return features, []
+        return arm, []
     clips = f"clips of up to {longest:.1f} s"
     if features.pad == "window":
-        return features, [f"{clips} are taken in overlapping windows of {seconds:g} s"]
-    return features, [f"{clips} are cut at features.clip_seconds ({seconds:g} s), and later events count as missed"]
+        return arm, [f"{clips} are taken in overlapping windows of {seconds:g} s"]
+    return arm, [f"{clips} are cut at features.clip_seconds ({seconds:g} s), and later events count as missed"]
 
 
-def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]]:
-    """`facts` are the download step's. Returns the arm that runs, and notes on how it differs."""
-    sizes, batch = facts["sizes"], arm.train.batch
-    features, notes = _fit_length(arm, facts["longest"] / SECOND, where)
-    if not facts["timed"] and arm.postprocess.searches:
-        searched = [name for name in ("threshold", "median") if getattr(arm.postprocess, name) == "search"]
-        fixed = {name: getattr(PostprocessConfig(), name) for name in searched}
-        arm = replace(arm, postprocess=replace(arm.postprocess, **fixed))
-        notes.append("no scored label has times, so post-processing is not searched")
-    if "validation" not in sizes and arm.is_tuned:
-        raise UnfitError(
-            f"{where}: it chooses weights or post-processing on the validation split, and there is none. "
-            "Add validation clips, or set train.selection=null and numbers for postprocess.threshold and .median."
-        )
+def _fit_batch(arm: Arm, sizes: dict[str, int]) -> tuple[Arm, list[str]]:
+    batch, notes = arm.train.batch, []
     if batch.weak and not batch.strong and "weak" not in sizes and not batch.strong_as_weak:
         batch = replace(batch, strong_as_weak=True)
         notes.append("there are no weak clips, so it trains on the strong clips' tags")
     absent = [kind for kind in batch.sizes if not sizes.keys() & batch.kinds_read(kind)]
     try:
         train = replace(arm.train, batch=replace(batch, **dict.fromkeys(absent, 0)))  # type: ignore[arg-type]
-        arm = replace(arm, features=features, train=train)
     except InputError as error:
-        lacking = f"there are no {' or '.join(absent)} clips, and " if absent else ""
-        raise UnfitError(f"{where}: {lacking}{error}.") from None
-    return arm, notes + [f"there are no {kind} clips, so its batches hold none" for kind in absent]
+        raise InputError(f"there are no {' or '.join(absent)} clips, and {error}") from None
+    return replace(arm, train=train), notes + [
+        f"there are no {kind} clips, so its batches hold none" for kind in absent
+    ]
+
+
+def _fit_time_mask(arm: Arm) -> tuple[Arm, list[str]]:
+    """The published mask hides up to a fifth of ten seconds, and would leave nothing of a short window."""
+    mask, most = arm.train.augment.time_mask, (arm.features.clip_seconds or 0) / 5
+    if not (mask and arm.train.batch.strong and arm.features.pad == "window" and mask.seconds[1] > most):
+        return arm, []
+    augment = replace(
+        arm.train.augment, time_mask=replace(mask, seconds=(mask.seconds[0] * most / mask.seconds[1], most))
+    )
+    note = f"train.augment.time_mask is shortened to a fifth of a window, {most:g} s"
+    return replace(arm, train=replace(arm.train, augment=augment)), [note]
+
+
+def _fit_postprocessing(arm: Arm, is_timed: bool) -> tuple[Arm, list[str]]:
+    config, train, notes = arm.postprocess, arm.train, []
+    if not is_timed and config.searches:
+        searched = [name for name in ("threshold", "median") if getattr(config, name) == "search"]
+        config = replace(config, **{name: getattr(PostprocessConfig(), name) for name in searched})
+        notes.append("no scored label has times, so post-processing is not searched")
+    weights = train.loss.supervised
+    if not (train.batch.weak * weights.weak_tags or train.batch.strong * weights.strong_tags):
+        if not is_timed:
+            raise InputError("whole clips are scored, and no loss trains their scores. Set train.batch.weak above 0")
+        notes += ["no loss trains the clips' scores, so they do not mask the frames'"] * config.mask_with_clip
+        config = replace(config, mask_with_clip=False)
+    return replace(arm, postprocess=config), notes
+
+
+def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]]:
+    """`facts` are the download step's. Returns the arm that runs, and notes on how it differs."""
+    notes = []
+    try:
+        for fit in (
+            partial(_fit_length, longest=facts["longest"] / SECOND),
+            partial(_fit_batch, sizes=facts["sizes"]),
+            _fit_time_mask,
+            partial(_fit_postprocessing, is_timed=facts["timed"]),
+        ):
+            arm, changes = fit(arm)
+            notes += changes
+    except InputError as error:
+        raise UnfitError(f"{where}: {error}.") from None
+    if "validation" not in facts["sizes"] and arm.is_tuned:
+        raise UnfitError(
+            f"{where}: it chooses weights or post-processing on the validation split, and there is none. "
+            "Add validation clips, or set train.selection=null and numbers for postprocess.threshold and .median."
+        )
+    return arm, notes
 
 
 def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> list[str]:

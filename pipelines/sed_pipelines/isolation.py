@@ -10,7 +10,7 @@ from sed_components.execute import execute
 from sed_components.job import Job
 from sed_components.stores import open_store
 from sed_components.stores.base import Store
-from sed_components.tracking.tracker import Relay, Tracker
+from sed_components.tracking.tracker import INTERRUPTED, Relay, Tracker
 from sed_core.errors import InputError, JobError
 
 _SPAWN = multiprocessing.get_context("spawn")
@@ -20,9 +20,17 @@ def _work(job: Job, store_uri: str, parent: Connection) -> None:
     # Ctrl-C reaches every process of the terminal; the parent answers it, and then ends this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def send(method: str, arguments: tuple[object, ...]) -> None:
+        try:
+            parent.send((method, arguments[1:]))
+        except BrokenPipeError:  # the parent was killed
+            if method in ("started", "progress"):
+                signal.raise_signal(signal.SIGTERM)
+
     try:
-        execute(job, open_store(store_uri), Relay(lambda method, arguments: parent.send((method, arguments[1:]))))
-    except (InputError, JobError, KeyboardInterrupt, BrokenPipeError):
+        execute(job, open_store(store_uri), Relay(send))
+    except (InputError, JobError, KeyboardInterrupt):
         pass  # the parent has heard why, or is gone
     except Exception:
         traceback.print_exc()
@@ -45,6 +53,8 @@ class Workers:
         process = _SPAWN.Process(target=_work, args=(job, self._store.uri, sender), daemon=False)
         process.start()
         self._processes.append(process)
+        if self._stopped:
+            process.terminate()
         sender.close()
         method, arguments = "", ("",)
         with receiver:
@@ -54,7 +64,8 @@ class Workers:
                 except EOFError:
                     process.join()
                     hint = ", as it does when memory runs out" if process.exitcode == -signal.SIGKILL else ""
-                    method, arguments = "failed", (f"its process ended with code {process.exitcode}{hint}",)
+                    reason = f"its process ended with code {process.exitcode}{hint}"
+                    method, arguments = "failed", (INTERRUPTED if self._stopped else reason,)
                 getattr(self._tracker, method)(job, *arguments)
         if method == "failed":
             process.join()

@@ -17,7 +17,7 @@ from sed_core.report.config import FigureConfig, PageConfig, ShownConfig, TableC
 from sed_core.settings import plain
 from sed_pipelines.overrides import apply_override
 from sed_pipelines.study import Arm, Study
-from sed_pipelines.study_file import StudyFile, Tree, expand_arm, merged, read_study_file
+from sed_pipelines.study_file import StudyFile, Tree, expand_arms, merged, read_study_file
 
 Shown = TypeVar("Shown", bound=ShownConfig)
 
@@ -39,7 +39,7 @@ def plan_study(request: Request) -> Study:
     where = f"study {file.name}"
     if not file.arms:
         raise InputError(f"{where}: it has no arms.")
-    expanded = {name: expand_arm(file, name) for name in file.arms}
+    expanded = expand_arms(file)
     members = {name: list(arms) for name, arms in expanded.items()}
     trees = {name: tree for arms in expanded.values() for name, tree in arms.items()}
     datasets, own_settings = _datasets(file, folder, request.data)

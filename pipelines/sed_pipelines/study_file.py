@@ -21,7 +21,8 @@ from sed_pipelines.study import MOST_TRAININGS
 Tree = dict[str, Any]
 
 BUILT_IN = {path.stem: path for path in sorted((Path(__file__).parent / "studies").glob("*.yaml"))}
-MOST_VALUES = 1_000_000
+MOST_VALUES = MOST_CHARACTERS = 1_000_000
+MOST_ARM_CHARACTERS, MOST_ANCESTORS = 20_000, 100
 _RIVAL = {"steps": "epochs", "epochs": "steps"}
 
 
@@ -59,16 +60,18 @@ class _Loader(yaml.SafeLoader):
 
 
 def _size(node: yaml.Node, known: dict[int, float]) -> float:
-    """Values once aliases are expanded. A node inside itself is infinite."""
+    """Values once aliases are expanded, with long texts counting as many. A node inside itself is infinite."""
     if id(node) not in known:
         known[id(node)] = math.inf
         children = [] if isinstance(node, yaml.ScalarNode) else node.value
         children = itertools.chain(*children) if isinstance(node, yaml.MappingNode) else children
-        known[id(node)] = 1 + sum(_size(child, known) for child in children)
+        known[id(node)] = 1 + len(node.value) // 100 + sum(_size(child, known) for child in children)
     return known[id(node)]
 
 
 def load_yaml(text: str, origin: str) -> Any:
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"{origin} is longer than {MOST_CHARACTERS:,} characters, the limit for a study.")
     try:
         loader = _Loader(text)
         node = loader.get_single_node()
@@ -128,6 +131,8 @@ def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
     """An arm of a built-in study lies under this study's defaults; an arm of this study has them already."""
     if name in heirs:
         raise InputError(f"the arm {name!r} extends itself: {' -> '.join((*heirs, name))}")
+    if len(heirs) > MOST_ANCESTORS:
+        raise InputError(f"the arm {heirs[0]!r} extends a chain of more than {MOST_ANCESTORS} arms.")
     own = {key: value for key, value in file.arms[name].items() if key not in ("extends", "sweep")}
     parent = file.arms[name].get("extends")
     if parent is None:
@@ -141,15 +146,28 @@ def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
     return merged(merged(_settings(other, arm), file.defaults), own)
 
 
-def expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
+def expand_arms(file: StudyFile) -> dict[str, dict[str, Tree]]:
+    """By name. The study's size is checked first, since a few lines can ask for millions of arms."""
+    count = 0
+    for name, arm in file.arms.items():
+        sweep = arm.get("sweep") or {}
+        if not isinstance(sweep, dict) or not all(isinstance(values, list) and values for values in sweep.values()):
+            raise InputError(f"the sweep of the arm {name!r} must give a list of values for each dotted key.")
+        count += math.prod(map(len, sweep.values())) * max(1, len(file.datasets))
+        if count > MOST_TRAININGS:
+            raise InputError(f"with the arm {name!r}, the study has more than {MOST_TRAININGS:,} trainings a seed.")
+        own = {key: value for key, value in arm.items() if key != "sweep"}
+        largest = sum(max(len(str(value)) for value in values) for values in sweep.values())
+        if len(str([file.defaults, own])) + largest > MOST_ARM_CHARACTERS:
+            raise InputError(f"the settings of the arm {name!r} take more than {MOST_ARM_CHARACTERS:,} characters.")
+    return {name: _expand_arm(file, name) for name in file.arms}
+
+
+def _expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
     """The arm itself, or one arm such as `name[window=2]` for each point of its sweep."""
     settings, sweep = _settings(file, name), file.arms[name].get("sweep")
     if not sweep:
         return {name: settings}
-    if not isinstance(sweep, dict) or not all(isinstance(values, list) and values for values in sweep.values()):
-        raise InputError(f"the sweep of the arm {name!r} must give a list of values for each dotted key.")
-    if math.prod(map(len, sweep.values())) > MOST_TRAININGS:
-        raise InputError(f"the sweep of the arm {name!r} has more than {MOST_TRAININGS:,} points.")
     endings = [key.rpartition(".")[2] for key in sweep]
     titles = endings if len(set(endings)) == len(endings) else list(sweep)
     arms = {}

@@ -23,6 +23,7 @@ from sed_core.errors import InputError, JobError
 from sed_core.features.config import FeatureConfig
 from sed_core.report.config import PageConfig
 from sed_core.settings import fingerprint, flatten, plain
+from sed_core.training.config import WHERE_IT_RUNS
 from sed_pipelines.fitting import UnfitError, arm_notes, fit_arm, window_stride
 from sed_pipelines.study import Arm, Cell, Study
 
@@ -112,7 +113,7 @@ class Workflow:
         """The one run of a cell's training, post-processing and evaluation."""
         settings = flatten(plain(self.fitted(cell.dataset, cell.arm)[0]) | {"metrics": plain(self.study.metrics)})
         params = {"arm": cell.arm, "seed": cell.seed, "dataset": cell.dataset}
-        params |= {key: value for key, value in settings.items() if key != "train.threads"}
+        params |= {key: value for key, value in settings.items() if key.removeprefix("train.") not in WHERE_IT_RUNS}
         name = cell.label if len(self.study.datasets) > 1 else f"{cell.arm}, seed {cell.seed}"
         corpus = self.corpus(cell.dataset)
         coverage = ", ".join(

@@ -1,5 +1,6 @@
 """Labelled parts and their audio become a checked `Corpus`. Every layout ends here."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -67,6 +68,10 @@ def assemble(
                 problems += [] if skip_broken else error.problems
                 lacking.append(Missing(subset, clip, "its audio is empty or cannot be decoded"))
                 continue
+            if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in path):
+                problems.append(
+                    f"{files.root}: the name {path!a} holds a control character, or is not UTF-8. Rename it."
+                )
             if duration > LONGEST_RECORDING_HOURS * 3600 * SECOND:
                 limit = f"over {LONGEST_RECORDING_HOURS} hours, the limit for a corpus"
                 problems.append(f"{files.root / path} lasts {limit}. Cut it into parts.")

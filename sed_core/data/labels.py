@@ -186,6 +186,8 @@ def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
         other = seen.setdefault("".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip("."), name)
         if other != name and len(name) > 1:
             problems.append(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
+        if any(unicodedata.category(letter) == "Cc" for letter in name):
+            problems.append(f"{origin}: the class {name!r} holds a line break or another control character. Rename it.")
     problems.refuse()
     return classes
 

@@ -1,6 +1,7 @@
 """Strongly labelled soundscapes from isolated sounds, written in DESED's layout."""
 
 import csv
+import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,7 +91,9 @@ def mix_corpus(banks: Mapping[str, Bank], config: MixConfig, root: Path) -> None
             audio, placed = soundscape(banks[part], config, np.random.default_rng([config.seed, number, index]))
             path = root / "audio" / folder / f"{subset}_{index:05d}.wav"
             path.parent.mkdir(parents=True, exist_ok=True)
-            soundfile.write(path, audio, config.sample_rate, subtype="PCM_16")
+            # Written by Python, since libsndfile would not say that the disk is full.
+            soundfile.write(encoded := io.BytesIO(), audio, config.sample_rate, "PCM_16", format="WAV")
+            path.write_bytes(encoded.getbuffer())
             rows += _rows(subset, path.name, placed)
         if rows:
             path = root / "metadata" / table

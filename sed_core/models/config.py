@@ -7,6 +7,7 @@ from typing import Literal
 from sed_core.settings import Settings, require, setting
 
 Pools = tuple[tuple[int, int], ...]
+_WIDEST, _DEEPEST = 16_384, 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,31 +33,31 @@ class CnnConfig(Settings):
 @dataclass(frozen=True, kw_only=True)
 class CrnnConfig(CnnConfig):
     kind: Literal["crnn"] = "crnn"
-    channels: tuple[int, ...] = setting((32, 64, 128, 256, 256, 256, 256), at_least=1)
+    channels: tuple[int, ...] = setting((32, 64, 128, 256, 256, 256, 256), at_least=1, at_most=_WIDEST)
     pools: Pools = setting(((2, 2), (2, 2), (1, 2), (1, 2), (1, 2), (1, 2), (1, 2)), at_least=1)
     dropout: float = setting(0.5, at_least=0, at_most=0.99)
-    gru_width: int = setting(256, at_least=1)
-    gru_layers: int = setting(2, at_least=1)
+    gru_width: int = setting(256, at_least=1, at_most=_WIDEST)
+    gru_layers: int = setting(2, at_least=1, at_most=_DEEPEST)
 
 
 @dataclass(frozen=True, kw_only=True)
 class FdyCrnnConfig(CrnnConfig):
     kind: Literal["fdy-crnn"] = "fdy-crnn"  # type: ignore[assignment]
-    basis_kernels: int = setting(4, at_least=1)
+    basis_kernels: int = setting(4, at_least=1, at_most=_DEEPEST)
     temperature: float = setting(31.0, above=0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ConformerConfig(CnnConfig):
     kind: Literal["conformer"] = "conformer"
-    channels: tuple[int, ...] = setting((16, 32, 64, 128, 128, 128, 128), at_least=1)
+    channels: tuple[int, ...] = setting((16, 32, 64, 128, 128, 128, 128), at_least=1, at_most=_WIDEST)
     pools: Pools = setting(((2, 2), (2, 2), (2, 2), (1, 2), (1, 2), (1, 2), (1, 1)), at_least=1)
     dropout: float = setting(0.1, at_least=0, at_most=0.99)
-    width: int = setting(144, at_least=2)
+    width: int = setting(144, at_least=2, at_most=_WIDEST)
     heads: int = setting(4, at_least=1)
-    blocks: int = setting(3, at_least=1)
-    ff_width: int = setting(576, at_least=1)
-    conv_kernel: int = setting(7, at_least=1)
+    blocks: int = setting(3, at_least=1, at_most=_DEEPEST)
+    ff_width: int = setting(576, at_least=1, at_most=_WIDEST)
+    conv_kernel: int = setting(7, at_least=1, at_most=_WIDEST)
     # "wrapped" is ConformerSED's causal shift without a causal mask; "signed" uses true distances.
     distances: Literal["wrapped", "signed"] = "wrapped"
 
@@ -72,12 +73,12 @@ _PUBLISHED_BRANCH_FF = {"t-mhsa": 144, "t-rmhsa": 64, "m-mhsa": 64, "m-rmhsa": 3
 @dataclass(frozen=True, kw_only=True)
 class EsaNetConfig(ConformerConfig):
     kind: Literal["esa-net"] = "esa-net"  # type: ignore[assignment]
-    blocks: int = setting(1, at_least=1)
-    ff_width: int = setting(128, at_least=1)
+    blocks: int = setting(1, at_least=1, at_most=_DEEPEST)
+    ff_width: int = setting(128, at_least=1, at_most=_WIDEST)
     # Transformer or Macaron style, with (r) or without relative positions.
     branch: Literal["t-mhsa", "t-rmhsa", "m-mhsa", "m-rmhsa"] = "t-rmhsa"
     # None is the paper's width for the variant.
-    branch_ff_width: int | None = setting(None, at_least=1)
+    branch_ff_width: int | None = setting(None, at_least=1, at_most=_WIDEST)
 
     @property
     def branch_ff(self) -> int:

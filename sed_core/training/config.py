@@ -1,6 +1,6 @@
 """Settings of a training. Parts that are None are off."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Literal
 
 from sed_core.features.config import FeatureConfig
@@ -24,9 +24,9 @@ class NormaliseConfig(Settings):
 class BatchConfig(Settings):
     """Clips of each kind in a step, in this order."""
 
-    strong: int = setting(0, at_least=0)
-    weak: int = setting(0, at_least=0)
-    unlabelled: int = setting(0, at_least=0)
+    strong: int = setting(0, at_least=0, at_most=100_000)
+    weak: int = setting(0, at_least=0, at_most=100_000)
+    unlabelled: int = setting(0, at_least=0, at_most=100_000)
     # Strongly labelled clips join the weak ones with their tags alone.
     strong_as_weak: bool = False
     # Batch norm sees, and the consistency loss averages, one kind at a time.
@@ -173,8 +173,8 @@ class SelectionConfig(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class TrainConfig(Settings):
-    steps: int | None = setting(None, at_least=0)
-    epochs: int | None = setting(None, at_least=0)
+    steps: int | None = setting(None, at_least=0, at_most=1_000_000_000)
+    epochs: int | None = setting(None, at_least=0, at_most=1_000_000_000)
     batch: BatchConfig
     # "cover" marks each output frame that an event touches; "centre" samples each one's middle.
     targets: Literal["cover", "centre"] = "cover"
@@ -187,11 +187,18 @@ class TrainConfig(Settings):
     # None is bfloat16 where the device has it natively.
     precision: Literal["float32", "bfloat16"] | None = None
     # None is every core. With a number, as many trainings run side by side as the cores allow.
-    threads: int | None = setting(None, at_least=1, in_key=False)
+    threads: int | None = setting(None, at_least=1, at_most=4096, in_key=False)
+    # On a GPU, give up speed for weights that are the same in every run. A CPU's always are.
+    deterministic: bool | None = None
+    checkpoint_seconds: float = setting(300.0, at_least=0, in_key=False)
 
     def check(self) -> None:
         require((self.steps is None) != (self.epochs is None), "give either steps or epochs")
         require(self.loss.fpsl is None or self.batch.weak > 0, "loss.fpsl needs batch.weak above 0")
+
+
+# These are no part of a model, a key, or an MLflow run's identity.
+WHERE_IT_RUNS = tuple(spec.name for spec in fields(TrainConfig) if not spec.metadata.get("in_key", True))
 
 
 @dataclass(frozen=True, kw_only=True)

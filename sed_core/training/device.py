@@ -3,14 +3,19 @@
 import ctypes
 import os
 import platform
-from contextlib import AbstractContextManager, nullcontext
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 
 import torch
 
 from sed_core.errors import JobError
 from sed_core.machine import usable_cores
+from sed_core.training.config import Recipe
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_CPU_INFO = Path("/proc/cpuinfo")
 
 
 def choose_device() -> torch.device:
@@ -28,7 +33,8 @@ def choose_device() -> torch.device:
 def device_name(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
-    return f"CPU ({platform.machine()}, {torch.backends.cpu.get_cpu_capability()})"
+    model = re.search(r"model name\s*: (.*)", _CPU_INFO.read_text() if _CPU_INFO.exists() else "")
+    return f"CPU ({model[1] if model else platform.machine()}, {torch.backends.cpu.get_cpu_capability()})"
 
 
 def choose_precision(device: torch.device, asked: str | None) -> str:
@@ -39,9 +45,12 @@ def choose_precision(device: torch.device, asked: str | None) -> str:
     return asked or ("bfloat16" if native else "float32")
 
 
-def prepare_process(threads: int | None) -> None:
+def prepare_process(threads: int | None, deterministic: bool = False) -> None:
     torch.set_num_threads(threads or usable_cores())
-    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.benchmark = not deterministic
+    if deterministic:
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.use_deterministic_algorithms(True)
     if platform.libc_ver()[0] == "glibc":
         # glibc would hand each step's activations back to the kernel and fault them in again.
         libc = ctypes.CDLL(None)
@@ -56,3 +65,20 @@ def uncompiled(device: torch.device) -> AbstractContextManager[object]:
 
 def prediction_batch(device: torch.device) -> int:
     return 128 if device.type == "cuda" else 8
+
+
+@contextmanager
+def explaining_memory(recipe: Recipe) -> Iterator[None]:
+    """A smaller batch would give other results, so that choice is the user's."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        on_gpu = isinstance(error, torch.OutOfMemoryError) or bool(re.search("out of memory|_ALLOC_FAILED", str(error)))
+        if not (on_gpu or isinstance(error, MemoryError) or re.search("can't allocate memory|bad_alloc", str(error))):
+            raise
+        batch = ", ".join(f"train.batch.{kind} ({size})" for kind, size in recipe.train.batch.sizes.items())
+        lower = f"{batch} or features.clip_seconds ({recipe.features.clip_seconds:g})"
+        where = "the GPU" if on_gpu else "the machine"
+        raise JobError(
+            f"{where} ran out of memory. Lower {lower}, or run fewer trainings at once with --jobs."
+        ) from error

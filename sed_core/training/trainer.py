@@ -4,6 +4,7 @@ import copy
 import math
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -60,13 +61,17 @@ class Trainer:
         self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_batches())
 
         self._student, self._teacher = FlatParameters(self.student), FlatParameters(self.teacher)
+        self._networks = nn.ModuleDict(
+            {"student": self.student, "teacher": self.teacher, "normaliser": self.normaliser}
+        )
         self._side_stream = torch.get_device_module(device).Stream()
         self._rate = torch.zeros((), device=device)
         self._optimiser = _optimiser(config.optimiser, self._student.vector, self._rate)
         self._update: Callable[[Tensors], Tensor] = self._eager_update
-        if device.type == "cuda":
+        # A resumed training's first steps are not replayed, and the compiler picks its kernels by timing them.
+        if is_fast_gpu := device.type == "cuda" and not config.deterministic:
             self._update = Replayed(self._eager_update)
-        if device.type == "cuda" and has_triton() and self.steps >= STEPS_WORTH_COMPILING:
+        if is_fast_gpu and has_triton() and self.steps >= STEPS_WORTH_COMPILING:
             for part in (*self.student.parts_to_compile(), *self.teacher.parts_to_compile()):
                 part.compile(dynamic=False)
 
@@ -79,6 +84,29 @@ class Trainer:
         """For how many steps a batch still shows in the teacher's batch norm statistics, in float32."""
         norms = [part for part in self.teacher.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
         return math.ceil(math.log(1e-8) / math.log(1 - min(norm.momentum or 0 for norm in norms)))
+
+    def state(self) -> dict[str, Tensors]:
+        """All that an update changes."""
+        random = {"cpu": torch.get_rng_state()}
+        if self.device.type == "cuda":
+            random["cuda"] = torch.cuda.get_rng_state(self.device)
+        return {
+            "networks": dict(self._networks.state_dict()),
+            "optimiser": self._optimiser.state[self._student.vector],
+            "random": random,
+            "bags": {"labels": torch.as_tensor(self.sources["weak"].labels)} if self._bags else {},
+        }
+
+    def restore(self, state: dict[str, Tensors]) -> None:
+        self._networks.load_state_dict(state["networks"])
+        self._optimiser.state[self._student.vector] = {
+            name: x.to(self.device) for name, x in state["optimiser"].items()
+        }
+        torch.set_rng_state(state["random"]["cpu"])
+        if self.device.type == "cuda" and "cuda" in state["random"]:
+            torch.cuda.set_rng_state(state["random"]["cuda"], self.device)
+        if self._bags:
+            self.sources["weak"] = replace(self._bags, labels=state["bags"]["labels"].numpy())
 
     def step(self, update: int, teacher_is_scored_soon: bool = False) -> Tensor:
         """Make update 1, 2, … and return its loss terms, without waiting for the device.

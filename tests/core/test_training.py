@@ -82,7 +82,7 @@ def test_selection_keeps_the_first_best_weights_and_stops_when_patience_ends():
     recipe = narrow("conformer", steps=30, selection=SelectionConfig(every=2, patience=3))
     trainer = trainer_of(recipe)
     history = trained(trainer, iter([0.1, 0.3, 0.3, 0.2, 0.25, 0.9]))
-    assert (history.kept_step, history.last_step) == (4, 10)
+    assert (history.kept_step, history.step) == (4, 10)
     twin = trainer_of(recipe)
     for update in range(1, 5):
         twin.step(update)

@@ -27,7 +27,7 @@ page: {examples: 1}
 defaults:
   features: {n_fft: 512, hop: 512, mels: 16, clip_seconds: 2}
   model: {channels: [8, 8], pools: [[1, 2], [1, 2]], gru_width: 16}
-  train: {steps: 250, batch: {weak: 16}, optimiser: {learning_rate: 0.01}}
+  train: {steps: 250, batch: {weak: 16}, optimiser: {learning_rate: 0.01}, teacher: {decay: 0.9}}
 arms:
   crnn: {extends: demo/crnn}
 """

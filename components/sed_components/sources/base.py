@@ -1,7 +1,6 @@
 """What a source of corpus files offers."""
 
 import json
-import uuid
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from sed_core.data.assembly import Files
 from sed_core.data.names import UNREADABLE_SUFFIXES, is_audio, is_hidden, is_label_file
+from sed_core.files import replacing
 from sed_core.settings import fingerprint
 
 
@@ -41,7 +41,5 @@ class DataSource(ABC):
             return {}
 
     def _remember(self, notes: dict[str, Any]) -> None:
-        self._memory.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._memory.with_suffix(f".{uuid.uuid4().hex}")
-        draft.write_text(json.dumps(notes))
-        draft.replace(self._memory)
+        with replacing(self._memory) as draft:
+            draft.write_text(json.dumps(notes))

@@ -1,6 +1,5 @@
 """Postprocess: raw scores become filtered scores and events, and a model with these settings. It needs no GPU."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from sed_components.job import Context, Step
 from sed_components.steps.download import CORPUS
 from sed_components.steps.train import MODEL, scores_file
 from sed_components.stores.base import Outcome
+from sed_core import formats
 from sed_core.metrics.config import CollarConfig
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.settings import Settings
@@ -42,7 +42,7 @@ def run(config: PostprocessJobConfig, context: Context) -> Outcome:
         write_events(events_file(context.out, split), events, scores.clips, scores.classes)
     by_class = zip(corpus.classes, postprocessor.thresholds, postprocessor.medians, strict=True)
     choices = {name: {"threshold": threshold, "median": median} for name, threshold, median in by_class}
-    (context.out / CHOICES).write_text(json.dumps(choices, indent=2))
+    formats.write_json(context.out / CHOICES, "choices", {"classes": choices})
     write_model(context.out / MODEL, context.inputs["train"] / MODEL, postprocessor)
     return Outcome()
 

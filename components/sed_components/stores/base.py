@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from filelock import FileLock
 
 from sed_core import formats
 from sed_core.errors import JobError
@@ -16,6 +18,8 @@ from sed_core.formats import sha256_of
 from sed_core.settings import fingerprint
 
 MANIFEST = "manifest.json"
+# An attempt's process holds a lock on this file.
+IN_USE = "in-use"
 
 
 @dataclass(frozen=True)
@@ -54,14 +58,26 @@ class Output:
         return cls(outcome=Outcome(**content.pop("outcome")), **content)
 
 
+class StoredFile(NamedTuple):
+    """`name` is below the store's root, and `age` in seconds by the store's own clock."""
+
+    name: str
+    size: int
+    age: float
+
+
 def intact(output: Output, folder: Path, name: str) -> bool:
     return (folder / name).is_file() and sha256_of(folder / name) == output.files[name]
 
 
-def hash_folder(folder: Path) -> dict[str, str]:
-    return {
+def hash_staged(folder: Path) -> dict[str, str]:
+    files = {
         path.relative_to(folder).as_posix(): sha256_of(path) for path in sorted(folder.rglob("*")) if path.is_file()
     }
+    # The step would have made its folders again, and its output would lack what it wrote before.
+    if not (folder.parent / IN_USE).exists():
+        raise JobError(f"{folder.parent} was removed while its job ran. Run again.")
+    return files
 
 
 class Store(ABC):
@@ -70,6 +86,8 @@ class Store(ABC):
     uri: str
     # A folder on this machine, for work in progress and for what can be made again.
     scratch: Path
+    # Whether an attempt's files reach their final place before its manifest does.
+    uploads_in_place: bool
 
     @abstractmethod
     def exists(self) -> bool: ...
@@ -93,15 +111,31 @@ class Store(ABC):
     def locate(self, output: Output) -> str:
         """The path or URI of the output's files."""
 
+    @abstractmethod
+    def listing(self, within: str, unfinished: bool = False) -> list[StoredFile]:
+        """The files below a folder such as `a/b/`. With `unfinished`, also those whose transfer never ended."""
+
+    @abstractmethod
+    def put(self, name: str, path: Path) -> None:
+        """Take over a staged file that belongs to no output. It appears whole or not at all."""
+
+    @abstractmethod
+    def get(self, name: str, path: Path) -> bool:
+        """Copy such a file to `path`, if it is there."""
+
+    @abstractmethod
+    def remove(self, names: Iterable[str], unfinished: bool = False) -> None: ...
+
     @contextmanager
     def stage(self, step: str) -> Iterator[Path]:
         """An empty folder to fill and commit."""
         (self.scratch / "staging").mkdir(parents=True, exist_ok=True)
         attempt = Path(tempfile.mkdtemp(prefix=f"{step}-", dir=self.scratch / "staging"))
         try:
-            # Made inside, since mkdtemp's own folder is closed to the other users of a shared store.
-            (attempt / "output").mkdir()
-            yield attempt / "output"
+            with FileLock(attempt / IN_USE):
+                # Made inside, since mkdtemp's own folder is closed to the other users of a shared store.
+                (attempt / "output").mkdir()
+                yield attempt / "output"
         finally:
             shutil.rmtree(attempt, ignore_errors=True)
 

@@ -2,14 +2,20 @@
 
 import errno
 import os
+import shutil
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from sed_components.stores.base import MANIFEST, Outcome, Output, Store, hash_folder, intact
+from sed_components.stores.base import MANIFEST, Outcome, Output, Store, StoredFile, hash_staged, intact
 from sed_core.errors import InputError
+from sed_core.files import flush_to_disk
 
 
 class LocalStore(Store):
+    uploads_in_place = False
+
     def __init__(self, root: Path) -> None:
         self.root = Path(os.path.expanduser(root)).resolve()
         if self.root.is_file():
@@ -33,11 +39,10 @@ class LocalStore(Store):
         return Output.decode(path.read_bytes(), path) if path.exists() else None
 
     def commit(self, step: str, key: str, folder: Path, outcome: Outcome) -> Output:
-        output, home = Output(step, key, hash_folder(folder), outcome), self.root / step / key
+        output, home = Output(step, key, hash_staged(folder), outcome), self.root / step / key
         (folder / MANIFEST).write_text(output.encode())
-        for name in (*output.files, MANIFEST):
-            with (folder / name).open("rb") as file:
-                os.fsync(file.fileno())
+        for path in (*folder.rglob("*"), folder):
+            flush_to_disk(path)
         home.parent.mkdir(exist_ok=True)
         try:
             folder.rename(home)
@@ -57,3 +62,31 @@ class LocalStore(Store):
 
     def locate(self, output: Output) -> str:
         return str(self.root / output.step / output.key)
+
+    def listing(self, within: str, unfinished: bool = False) -> list[StoredFile]:
+        files = []
+        for folder, _, names in os.walk(self.root / within):
+            for path in (Path(folder, name) for name in names):
+                with suppress(FileNotFoundError):
+                    status = path.stat()
+                    files.append(
+                        StoredFile(str(path.relative_to(self.root)), status.st_size, time.time() - status.st_mtime)
+                    )
+        return files
+
+    def put(self, name: str, path: Path) -> None:
+        flush_to_disk(path)
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        path.rename(self.root / name)
+
+    def get(self, name: str, path: Path) -> bool:
+        try:
+            return bool(shutil.copyfile(self.root / name, path))
+        except FileNotFoundError:
+            return False
+
+    def remove(self, names: Iterable[str], unfinished: bool = False) -> None:
+        for name in names:
+            (self.root / name).unlink(missing_ok=True)
+            with suppress(OSError):  # it is not empty yet
+                (self.root / name).parent.rmdir()

@@ -7,13 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from sed_components.s3 import S3Folder
-from sed_components.stores.base import MANIFEST, Outcome, Output, Store, hash_folder, intact
+from sed_components.stores.base import MANIFEST, Outcome, Output, Store, StoredFile, hash_staged, intact
 from sed_core.errors import InputError, JobError
 from sed_core.settings import fingerprint
 
 
 class S3Store(Store):
     """Files that it fetches or commits stay in a cache on this machine."""
+
+    uploads_in_place = True
 
     def __init__(self, uri: str) -> None:
         self._folder = S3Folder.at(uri)
@@ -41,8 +43,10 @@ class S3Store(Store):
         return None if manifest is None else Output.decode(manifest, f"{self.uri}/{name}")
 
     def commit(self, step: str, key: str, folder: Path, outcome: Outcome) -> Output:
-        output = Output(step, key, hash_folder(folder), outcome, prefix=uuid.uuid4().hex)
+        output = Output(step, key, hash_staged(folder), outcome, prefix=uuid.uuid4().hex)
         self._folder.upload({f"{_home(output)}/{name}": folder / name for name in output.files})
+        if len(self.listing(f"{_home(output)}/")) < len(output.files):
+            raise JobError(f"{self.locate(output)} lost files while they were being uploaded. Run again.")
         self._folder.write_once(f"{step}/{key}/{MANIFEST}", output.encode().encode())
         # Read back: a refused write may still have been this one's own, repeated after a lost answer.
         if (stored := self.find(step, key)) is None:
@@ -53,7 +57,7 @@ class S3Store(Store):
                 folder.rename(self._cached(output))
         else:
             with suppress(JobError):  # the credentials may not allow deleting
-                self._folder.delete(f"{_home(output)}/")
+                self.remove(f"{_home(output)}/{name}" for name in output.files)
         return stored
 
     def fetch(self, output: Output, names: Iterable[str]) -> Path:
@@ -68,6 +72,21 @@ class S3Store(Store):
 
     def locate(self, output: Output) -> str:
         return f"{self.uri}/{_home(output)}"
+
+    def listing(self, within: str, unfinished: bool = False) -> list[StoredFile]:
+        found = [*self._folder.objects(within), *(self._folder.unfinished(within) if unfinished else ())]
+        return [StoredFile(each.name, each.size, each.age) for each in found]
+
+    def put(self, name: str, path: Path) -> None:
+        self._folder.upload({name: path})
+
+    def get(self, name: str, path: Path) -> bool:
+        path.unlink(missing_ok=True)
+        self._folder.download({name: path})
+        return path.exists()
+
+    def remove(self, names: Iterable[str], unfinished: bool = False) -> None:
+        self._folder.delete(list(names), unfinished)
 
     def _cached(self, output: Output) -> Path:
         return self.scratch / "outputs" / _home(output)

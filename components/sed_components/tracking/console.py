@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 from sed_components.job import Job
 from sed_components.stores.base import Output
-from sed_components.tracking.tracker import Tracker
+from sed_components.tracking.tracker import INTERRUPTED, Tracker
 
 _SECONDS_BETWEEN_LINES = 20
 
@@ -58,6 +58,9 @@ class ConsoleTracker(Tracker):
             running.printed = now
             self.say(f"{job.title}: {state}")
 
+    def note(self, job: Job, text: str) -> None:
+        self.say(f"{job.title}: {text}")
+
     def finished(self, job: Job, output: Output, cached: bool) -> None:
         if not cached:
             self._end(job, f"done in {output.outcome.provenance['seconds']:.1f} s")
@@ -65,7 +68,7 @@ class ConsoleTracker(Tracker):
             self._end(job, "cached")
 
     def failed(self, job: Job, reason: str) -> None:
-        self._end(job, "FAILED")
+        self._end(job, reason if reason == INTERRUPTED else "FAILED")
 
     def _end(self, job: Job, state: str) -> None:
         if running := self._running.pop(job.key, None):

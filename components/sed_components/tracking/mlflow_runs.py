@@ -1,14 +1,15 @@
-"""Writing jobs to MLflow runs. Every call may be repeated: what a run already has is not logged again."""
+"""Writing jobs to MLflow runs. Every call may be repeated, also by another process: nothing is logged twice."""
 
 import json
 import logging
 import math
-import time
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from mlflow import MlflowClient
+from mlflow import MlflowClient, entities
 from mlflow.artifacts import download_artifacts
 from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
@@ -16,40 +17,60 @@ from mlflow.exceptions import MlflowException
 from sed_components.job import Job, Run
 from sed_components.provenance import software
 from sed_components.redaction import without_credentials
-from sed_components.steps.evaluate import EVALUATE
-from sed_components.steps.report import MARKDOWN, REPORT
 from sed_components.steps.train import CURVES, TRAIN
 from sed_components.stores.base import Output, Store
 from sed_components.tracking import mlflow_view
-from sed_components.tracking.tracker import Tracker
+from sed_components.tracking.mlflow_content import LONGEST_TAG, digest_tag, output_tags, part_name
+from sed_components.tracking.tracker import INTERRUPTED, Tracker
+from sed_core import formats
 from sed_core.errors import InputError
 
-IDENTITY, STUDY = "sedlab.identity", "sedlab.study"
-_LONGEST_TAG = 5000
+IDENTITY, STUDY, JOB = "sedlab.identity", "sedlab.study", "sedlab.last_started"
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 
 
 @dataclass
 class _Known:
-    """What MLflow holds of a run."""
+    """What MLflow holds of a run. `steps` are those of its curves, or None until they are asked for."""
 
     run_id: str
     status: str
-    tags: dict[str, str] = field(default_factory=dict)
-    last_step: int | None = 0
+    started: int
+    tags: dict[str, str]
+    has_params: bool
+    steps: set[int] | None
+
+    @classmethod
+    def of(cls, run: entities.Run) -> "_Known":
+        info, steps = run.info, None if "loss" in run.data.metrics else set[int]()
+        return cls(info.run_id, info.status, info.start_time, run.data.tags, bool(run.data.params), steps)
+
+    def metrics(self, values: Mapping[str, float], step: int) -> list[Metric]:
+        """MLflow drops a repeated point only if its time is the same too, so that follows from the step."""
+        return [Metric(name, value, self.started + max(0, step), step) for name, value in values.items()]
 
 
 class MlflowRuns(Tracker):
     def __init__(self, uri: str, artifact_root: str | None, store: Store | None = None) -> None:
-        self._client, self._artifact_root, self._store = MlflowClient(uri), artifact_root, store
-        self._uri = uri
+        self._uri, self._client, self._artifact_root, self._store = uri, MlflowClient(uri), artifact_root, store
         self._experiments: dict[str, str] = {}
         self._studies: dict[str, dict[str, _Known]] = {}
 
+    def greet(self) -> None:
+        """Raises PermissionError if the server refuses the credentials."""
+        try:
+            self._client.search_experiments(max_results=1)
+        except MlflowException as error:
+            if error.get_http_status_code() in (401, 403):
+                raise PermissionError("it refused the credentials") from error
+            raise
+
     def started(self, job: Job) -> None:
+        # This call may come late, or another process may have finished the job by now.
+        done = self._store and self._store.find(job.step.name, job.key)
         for run in job.runs:
-            known = self._run_for(run, job, None)
+            self._log(known := self._run_for(run, job, done.digest if done else None), tags={JOB: job.key})
             self._set_status(known, "RUNNING")
             self._set_status(self.ensure(run.parent or run), "RUNNING")
 
@@ -60,15 +81,17 @@ class MlflowRuns(Tracker):
     def finished(self, job: Job, output: Output, cached: bool) -> None:
         for run in job.runs:
             known = self._run_for(run, job, output.digest)
-            if known.tags.get(_digest_tag(job)) != output.digest:
+            if known.tags.get(digest_tag(job)) != output.digest:
                 self._fill(run, known, job, output, cached)
             if job.step.ends_run:
                 self._set_status(known, "FINISHED" if output.outcome.facts.get("complete", True) else "FAILED")
+        if job.runs and not cached:
+            self._end_abandoned(job)
 
     def failed(self, job: Job, reason: str) -> None:
         for run in job.runs:
             self._log(known := self.ensure(run), tags={"sedlab.failure": f"{job.step.name}: {reason}"})
-            self._set_status(known, "FAILED")
+            self._set_status(known, "KILLED" if reason == INTERRUPTED else "FAILED")
 
     def begin(self, study: Run, tags: dict[str, str]) -> None:
         self._log(known := self.ensure(study), tags=tags)
@@ -79,9 +102,10 @@ class MlflowRuns(Tracker):
             if known.status == "RUNNING":
                 self._set_status(known, status)
 
-    def run_id(self, run: Run) -> str:
-        known = self._known(run).get(run.identity)
-        return known.run_id if known else ""
+    def run_ids(self, rows: list[Run]) -> list[str]:
+        """As MLflow has them now, whatever another process has done meanwhile."""
+        self._studies.clear()
+        return [known.run_id if (known := self._known(run).get(run.identity)) else "" for run in rows]
 
     def view_path(self, study: Run) -> str:
         return mlflow_view.path(self._experiment(study.experiment), study.identity)
@@ -103,20 +127,23 @@ class MlflowRuns(Tracker):
 
     def ensure(self, run: Run) -> _Known:
         """The run with this identity, which is made if there is none."""
-        runs = self._known(run)
+        runs, study = self._known(run), (run.parent or run).identity
         if run.identity not in runs:
-            experiment, tags = self._experiment(run.experiment), {**run.tags, IDENTITY: run.identity}
-            tags |= {STUDY: (run.parent or run).identity, "mlflow.source.name": "sedlab"}
-            if run.parent:
-                tags["mlflow.parentRunId"] = self.ensure(run.parent).run_id
-            run_id = self._client.create_run(experiment, tags=tags, run_name=run.name).info.run_id
-            # The compare view plots a run's first metric. This holds that place for the score, not for the loss.
-            first = [Metric(mlflow_view.HEADLINE, math.nan, _now(), -1)] if run.tags["sedlab.kind"] == "arm" else []
-            self._client.log_batch(run_id, first, [Param(key, _text(value)) for key, value in run.params.items()])
-            runs[run.identity] = _Known(run_id, "RUNNING", tags)
+            experiment, place = self._experiment(run.experiment), {STUDY: study, IDENTITY: run.identity}
+            if not (found := self._oldest(experiment, place)):
+                tags = {**run.tags, **place, "mlflow.source.name": "sedlab"}
+                tags |= {"mlflow.parentRunId": self.ensure(run.parent).run_id} if run.parent else {}
+                made = self._client.create_run(experiment, tags=tags, run_name=run.name)
+                found = self._oldest(experiment, place) or {run.identity: _Known.of(made)}
+            runs |= found
+        if not (known := runs[run.identity]).has_params:
             if not run.parent:
-                self._client.set_experiment_tag(experiment, *mlflow_view.tag(run, run_id))
-        return runs[run.identity]
+                self._client.set_experiment_tag(self._experiment(run.experiment), *mlflow_view.tag(run, known.run_id))
+            # The compare view plots a run's first metric. This holds that place for the score, not for the loss.
+            first = known.metrics({mlflow_view.HEADLINE: math.nan}, -1) if run.tags["sedlab.kind"] == "arm" else []
+            self._client.log_batch(known.run_id, first, [Param(key, _text(value)) for key, value in run.params.items()])
+            known.has_params = True
+        return known
 
     def _experiment(self, name: str) -> str:
         for number in count(1):
@@ -135,26 +162,47 @@ class MlflowRuns(Tracker):
                 self._experiments[name] = found.experiment_id
         return self._experiments[name]
 
+    def _search(self, experiment: str, tags: Mapping[str, str], running: bool = False) -> Iterator[entities.Run]:
+        """The oldest first. The tags' values are hashes, so they need no quoting."""
+        terms = [*(f"tags.`{name}` = '{value}'" for name, value in tags.items()), *["status = 'RUNNING'"] * running]
+        token, order = None, ["attributes.start_time ASC"]
+        while True:
+            yield from (
+                page := self._client.search_runs([experiment], " and ".join(terms), order_by=order, page_token=token)
+            )
+            if not (token := page.token):
+                return
+
+    def _oldest(self, experiment: str, tags: Mapping[str, str]) -> dict[str, _Known]:
+        """By identity. Two processes may each have made a run, and both delete the younger."""
+        found: dict[str, _Known] = {}
+        for each in list(self._search(experiment, tags)):
+            if found.setdefault(each.data.tags[IDENTITY], known := _Known.of(each)) is not known:
+                with suppress(MlflowException):
+                    self._client.delete_run(known.run_id)
+        return found
+
     def _known(self, run: Run) -> dict[str, _Known]:
-        """The runs of `run`'s study, by identity. Of two with one identity, the older counts."""
-        study = (run.parent or run).identity
-        if study not in self._studies:
-            found, token = {}, None
-            while True:
-                query = [self._experiment(run.experiment)], f"tags.`{STUDY}` = '{study}'"
-                page = self._client.search_runs(*query, page_token=token)
-                for each in page:
-                    step = None if "loss" in each.data.metrics else 0
-                    found[each.data.tags[IDENTITY]] = _Known(each.info.run_id, each.info.status, each.data.tags, step)
-                if not (token := page.token):
-                    break
-            self._studies[study] = found
+        """The runs of `run`'s study, by identity."""
+        if (study := (run.parent or run).identity) not in self._studies:
+            self._studies[study] = self._oldest(self._experiment(run.experiment), {STUDY: study})
         return self._studies[study]
+
+    def _end_abandoned(self, job: Job) -> None:
+        """The runs of other studies whose process was killed in this job."""
+        experiment, own = self._experiment(job.runs[0].experiment), (job.runs[0].parent or job.runs[0]).identity
+        for run in list(self._search(experiment, {JOB: job.key}, running=True)):
+            if (study := run.data.tags[STUDY]) != own:
+                self._client.set_terminated(run.info.run_id, "KILLED")
+                rest = list(self._search(experiment, {STUDY: study}, running=True))
+                if [each.data.tags[IDENTITY] for each in rest] == [study]:
+                    self._client.set_terminated(rest[0].info.run_id, "KILLED")
 
     def _run_for(self, run: Run, job: Job, digest: str | None) -> _Known:
         """A row never mixes two models: one that describes other weights is set aside for a new one."""
         known = self.ensure(run)
-        if job.step.name == TRAIN.name and known.tags.get(_digest_tag(job), digest) != digest:
+        if job.step.name == TRAIN.name and known.tags.get(digest_tag(job), digest) != digest:
+            self._set_status(known, "KILLED" if known.status == "RUNNING" else known.status)
             self._log(known, tags={STUDY: "", "mlflow.runName": f"{run.name} (replaced)"})
             del self._known(run)[run.identity]
         return self.ensure(run)
@@ -166,43 +214,35 @@ class MlflowRuns(Tracker):
         for name in names:
             within = PurePosixPath(name).parent
             self._client.log_artifact(known.run_id, str(folder / name), str(within) if within.parts else None)
-        self._client.log_text(known.run_id, output.encode(), f"manifests/{_prefix(job)}.json")
-        metrics = [Metric(name, value, _now(), 0) for name, value in outcome.metrics.items()]
-        facts = outcome.provenance | {"key": output.key, "output": self._store.locate(output), "cached": cached}
-        tags = {f"sedlab.{job.step.name}.{name}": str(value) for name, value in facts.items()}
-        if job.part:  # the manifests have each shard's details
-            tags = {name: value for name, value in tags.items() if name.endswith(("commit", "packages", "device"))}
-        metrics.append(Metric(f"seconds/{job.step.name}", outcome.provenance["seconds"], _now(), _parts(known, job)))
+        self._client.log_text(known.run_id, output.encode(), f"manifests/{part_name(job)}.json")
+        parts = sum(name.startswith(f"sedlab.{job.step.name}.") and name.endswith(".digest") for name in known.tags)
+        metrics = known.metrics(outcome.metrics, 0)
+        metrics += known.metrics({f"seconds/{job.step.name}": outcome.provenance["seconds"]}, parts)
+        tags = output_tags(run, job, output, folder, self._store.locate(output), cached)
         if job.step.name == TRAIN.name:
-            curves = json.loads((folder / CURVES).read_text())
+            curves = formats.read_json(folder / CURVES, "curves")["points"]
             metrics += self._new_points(known, {int(step): values for step, values in curves.items()})
-        if job.step.name == EVALUATE.name:
-            tags["mlflow.runName"] = mlflow_view.scored_name(run.name, outcome.metrics)
-        if job.step.name == REPORT.name:
-            report = (folder / MARKDOWN).read_text(encoding="utf-8")
-            fits = len(report) <= _LONGEST_TAG
-            tags["mlflow.note.content"] = report if fits else "The tables are in the artifact report.html."
         if "mlflow.source.git.commit" not in known.tags or job.step.name == TRAIN.name:
             tags["mlflow.source.git.commit"] = outcome.provenance.get("commit", software()["commit"])
         if known.tags.pop("sedlab.failure", None):
-            self._client.delete_tag(known.run_id, "sedlab.failure")
+            with suppress(MlflowException):  # another process was quicker
+                self._client.delete_tag(known.run_id, "sedlab.failure")
         self._log(known, metrics, tags)
-        # Last, since it says that everything above is there.
-        self._log(known, tags={_digest_tag(job): output.digest})
+        self._log(known, tags={digest_tag(job): output.digest})
 
     def _new_points(self, known: _Known, curves: dict[int, dict[str, float]]) -> list[Metric]:
-        """MLflow keeps both points of a step that is logged twice."""
-        if known.last_step is None:
-            known.last_step = max(point.step for point in self._client.get_metric_history(known.run_id, "loss"))
-        new = {step: values for step, values in curves.items() if step > known.last_step}
-        known.last_step = max(new, default=known.last_step)
-        return [Metric(name, value, _now(), step) for step, values in new.items() for name, value in values.items()]
+        """A step keeps its first values, although a GPU that does it again may get slightly other ones."""
+        if known.steps is None:
+            known.steps = {point.step for point in self._client.get_metric_history(known.run_id, "loss")}
+        new = {step: values for step, values in curves.items() if step not in known.steps}
+        known.steps.update(new)
+        return [metric for step, values in new.items() for metric in known.metrics(values, step)]
 
-    def _log(self, known: _Known, metrics: list[Metric] | None = None, tags: dict[str, str] | None = None) -> None:
+    def _log(self, known: _Known, metrics: Iterable[Metric] = (), tags: dict[str, str] | None = None) -> None:
         known.tags |= tags or {}
-        entries = [RunTag(name, value[:_LONGEST_TAG]) for name, value in (tags or {}).items()]
-        if metrics or entries:
-            self._client.log_batch(known.run_id, metrics or [], tags=entries)
+        entries = [RunTag(name, value[:LONGEST_TAG]) for name, value in (tags or {}).items()]
+        if (metrics := list(metrics)) or entries:
+            self._client.log_batch(known.run_id, metrics, tags=entries)
 
     def _set_status(self, known: _Known, status: str) -> None:
         if known.status == status:
@@ -214,22 +254,5 @@ class MlflowRuns(Tracker):
             self._client.set_terminated(known.run_id, status)
 
 
-def _prefix(job: Job) -> str:
-    return f"{job.step.name}.{job.part}" if job.part else job.step.name
-
-
-def _digest_tag(job: Job) -> str:
-    return f"sedlab.{_prefix(job)}.digest"
-
-
-def _parts(known: _Known, job: Job) -> int:
-    """How many parts of this step the run has already."""
-    return sum(name.startswith(f"sedlab.{job.step.name}.") and name.endswith(".digest") for name in known.tags)
-
-
 def _text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
-
-
-def _now() -> int:
-    return round(time.time() * 1000)

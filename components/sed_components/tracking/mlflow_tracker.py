@@ -1,91 +1,121 @@
 """MLflow behind a thread of its own, so that a slow or absent server never holds up a job."""
 
-import os
+import queue
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from concurrent.futures import Future, wait
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import quote
 
 from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
+from sed_components.tracking.mlflow_backend import Backend
 from sed_components.tracking.tracker import Relay
+from sed_core.errors import InputError
 
 if TYPE_CHECKING:
     from sed_components.tracking.mlflow_runs import MlflowRuns
 
 T = TypeVar("T")
+Call = Callable[["MlflowRuns"], Any]
 
-# Unless the user says otherwise: no telemetry, no links on standard output, and seconds of retries, not minutes.
-ENVIRONMENT = {
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
-    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",
-    "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",
-    "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
-    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
-    "MLFLOW_ENABLE_AI_GATEWAY": "false",
-    "GIT_PYTHON_REFRESH": "quiet",
-}
+# After a call has taken this long, the server is asked whether it is there at all.
+_SECONDS_BEFORE_PROBING = 1
+_SECONDS_BETWEEN_TRIES = 10
 
 
-@dataclass(frozen=True)
-class Backend:
-    """The server that MLFLOW_TRACKING_URI names, or else a SQLite file in `folder`."""
+def _in_background(work: Callable[[], T]) -> Future[T]:
+    """In a thread that does not keep the process from ending, as an executor's would."""
+    future: Future[T] = Future()
 
-    uri: str
-    folder: Path | None = None
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
 
-    @classmethod
-    def of(cls, store: Store) -> "Backend":
-        if uri := os.environ.get("MLFLOW_TRACKING_URI"):
-            return cls(uri)
-        folder = store.scratch.parent / "mlflow"
-        return cls(f"sqlite:///{quote(str(folder / 'mlflow.db'))}", folder)
-
-    @property
-    def address(self) -> str:
-        """Where a browser finds the server, or nothing if `sedlab ui` must start one."""
-        public = os.environ.get("SEDLAB_MLFLOW_URL") or self.uri
-        return without_credentials(public).rstrip("/") if self.uri.startswith(("http://", "https://")) else ""
-
-    def connect(self, store: Store | None = None) -> "MlflowRuns":
-        os.environ.update(ENVIRONMENT | dict(os.environ))
-        from sed_components.tracking.mlflow_runs import MlflowRuns
-
-        if self.folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        return MlflowRuns(self.uri, (self.folder / "artifacts").as_uri() if self.folder else None, store)
+    threading.Thread(target=run, name="mlflow", daemon=True).start()
+    return future
 
 
 class MlflowTracker(Relay):
-    """After a failure it warns and stops. The store has everything, and a later run logs what is missing."""
+    """While MLflow fails, what jobs report waits here. If it never comes back, a later run logs it from the store."""
 
     def __init__(self, store: Store, warn: Callable[[str], None]) -> None:
-        super().__init__(lambda method, arguments: self._submit(lambda runs: getattr(runs, method)(*arguments)))
-        self.backend, self._warn, self._broken = Backend.of(store), warn, False
-        self._thread = ThreadPoolExecutor(1, "mlflow")
-        self._runs = self._thread.submit(self.backend.connect, store)
+        super().__init__(self._tell)
+        self.backend, self._store, self._warn = Backend.of(store), store, warn
+        self._queue: queue.SimpleQueue[tuple[Call, Future[Any], bool]] = queue.SimpleQueue()
+        self._runs: MlflowRuns | None = None
+        self._waiting: list[Call] = []
+        self._failed_at: float | None = None
+        self._has_warned = self._is_refused = False
+        _in_background(self._serve)
+        self._first = self._submit(lambda runs: runs.greet(), keep=False)
+
+    def require_access(self) -> None:
+        """Refused credentials are a mistake that no later run mends. A server that is away is not."""
+        if self.backend.address:
+            self._first.result()
+        if self._is_refused:
+            names = "MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or MLFLOW_TRACKING_TOKEN"
+            raise InputError(
+                f"MLflow at {without_credentials(self.backend.uri)} refused the credentials. Check {names}."
+            )
 
     def ask(self, question: Callable[["MlflowRuns"], T]) -> T | None:
-        """Waits for all that was logged before. None if MLflow has failed."""
-        answer: T | None = self._submit(question).result()
+        """Waits for all that was logged before. None if MLflow fails."""
+        answer: T | None = self._submit(question, keep=False).result()
         return answer
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self.ask(lambda _: None)
 
-    def _submit(self, call: Callable[["MlflowRuns"], Any]) -> Future[Any]:
-        def guarded() -> Any:
-            try:
-                return None if self._broken else call(self._runs.result())
-            except Exception as error:
-                self._broken = True
-                reason = str(error).partition("\n")[0][:300]
-                advice = "The results are safe in the store; run the study again to log them."
-                self._warn(without_credentials(f"Warning: MLflow at {self.backend.uri} failed: {reason}. {advice}"))
-                return None
+    def _tell(self, method: str, arguments: tuple[Any, ...]) -> None:
+        # The curves come whole with the finished training, so their points need not wait.
+        self._submit(lambda runs: getattr(runs, method)(*arguments), keep=method != "progress")
 
-        return self._thread.submit(guarded)
+    def _submit(self, call: Call, keep: bool) -> Future[Any]:
+        self._queue.put((call, future := Future[Any](), keep))
+        return future
+
+    def _serve(self) -> None:
+        while True:
+            (call, future, keep), answer = self._queue.get(), None
+            self._waiting += [call] if keep else []
+            if self._failed_at is None or time.monotonic() - self._failed_at > _SECONDS_BETWEEN_TRIES:
+                try:
+                    answer = self._catch_up(None if keep else call)
+                except Exception as error:
+                    self._note_failure(error, is_first=future is getattr(self, "_first", future))
+            future.set_result(answer)
+
+    def _catch_up(self, question: Call | None) -> Any:
+        runs = self._runs = self._runs or self._watched(partial(self.backend.connect, self._store))
+        while self._waiting:
+            self._watched(partial(self._waiting[0], runs))
+            del self._waiting[0]
+        answer, self._failed_at = question and self._watched(partial(question, runs)), None
+        return answer
+
+    def _watched(self, work: Callable[[], T]) -> T:
+        """A long upload may take its time, but a server that answers nothing is given up within seconds."""
+
+        def locked() -> T:
+            with self.backend.lock():
+                return work()
+
+        future = _in_background(locked)
+        while not wait([future], _SECONDS_BEFORE_PROBING).done:
+            if self.backend.is_silent() and not future.done():
+                raise TimeoutError("it does not answer")
+        return future.result()
+
+    def _note_failure(self, error: Exception, is_first: bool) -> None:
+        # What it knew of the runs may be out of date by the time the server is back.
+        self._runs, self._failed_at = None, time.monotonic()
+        self._is_refused = is_first and isinstance(error, PermissionError) and bool(self.backend.address)
+        if not self._has_warned and not self._is_refused:
+            self._has_warned, reason = True, str(error).partition("\n")[0][:300]
+            advice = "The work goes on. What cannot be logged by its end, running the study again logs."
+            self._warn(without_credentials(f"Warning: MLflow at {self.backend.uri} failed: {reason}. {advice}"))

@@ -6,6 +6,9 @@ from typing import Any
 from sed_components.job import Job
 from sed_components.stores.base import Output
 
+# The reason that `failed` gives after Ctrl-C or SIGTERM.
+INTERRUPTED = "interrupted"
+
 
 class Tracker:
     """Hears of each job, and by default does nothing."""
@@ -13,6 +16,8 @@ class Tracker:
     def started(self, job: Job) -> None: ...
 
     def progress(self, job: Job, done: int, total: int, values: dict[str, float]) -> None: ...
+
+    def note(self, job: Job, text: str) -> None: ...
 
     def finished(self, job: Job, output: Output, cached: bool) -> None: ...
 
@@ -34,6 +39,9 @@ class Relay(Tracker):
 
     def progress(self, job: Job, done: int, total: int, values: dict[str, float]) -> None:
         self._send("progress", (job, done, total, values))
+
+    def note(self, job: Job, text: str) -> None:
+        self._send("note", (job, text))
 
     def finished(self, job: Job, output: Output, cached: bool) -> None:
         self._send("finished", (job, output, cached))

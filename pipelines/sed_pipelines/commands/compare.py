@@ -89,7 +89,7 @@ def compare(
     )
     if not any(paths.values()) and (sources.truth or sources.median != 1 or sources.threshold != 0.5):
         raise InputError("--truth, --median and --threshold are for outputs from elsewhere. Arms have their own.")
-    base = next(iter(arms.values())).workflow.study.metrics if arms else MetricsConfig()
+    base = next(iter(arms.values())).study.metrics if arms else MetricsConfig()
     config, notes = metrics_config(flatten(plain(base)) | sources.settings), list[str]()
     sides = {name: arm.evaluations(sources.dataset, sources.split, config, notes) for name, arm in arms.items()}
     an_arm = next((evaluation for side in sides.values() for evaluation in side.values()), None)

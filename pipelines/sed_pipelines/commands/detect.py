@@ -4,7 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -15,6 +15,7 @@ from rich.progress import track
 from sed_core.data import detections
 from sed_core.data.names import UNREADABLE_SUFFIXES, files_under, is_audio
 from sed_core.errors import InputError, Problems, some_of
+from sed_core.files import replacing
 
 
 @dataclass(frozen=True)
@@ -70,18 +71,13 @@ def _writing(path: Path | None) -> Iterator[TextIO]:
     if path is None:
         yield sys.stdout
         return
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("w", encoding="utf-8", errors="surrogateescape", newline="")
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}. Choose another --out.") from error
-    try:
-        with file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            draft = stack.enter_context(replacing(path))
+            file = stack.enter_context(draft.open("w", encoding="utf-8", errors="surrogateescape", newline=""))
+        except OSError as error:
+            raise InputError(f"cannot write to {path}: {error.strerror}. Choose another --out.") from error
+        yield file
 
 
 def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:

@@ -27,6 +27,7 @@ def run(request: Request, store_uri: str, out: Path | None, at_once: int | None)
     prepare_out(out := out or DEFAULT_OUT / study.name)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
+        mlflow.require_access()
         tracker = Relay.to(console, mlflow)
         try:
             for dataset in study.datasets:

@@ -5,7 +5,7 @@ import socket
 import sys
 
 from sed_components.stores import open_store
-from sed_components.tracking.mlflow_tracker import Backend
+from sed_components.tracking.mlflow_backend import Backend
 from sed_core.errors import InputError
 
 _HOST = "127.0.0.1"

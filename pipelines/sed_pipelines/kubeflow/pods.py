@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -62,6 +63,8 @@ def _plain_errors() -> Iterator[None]:
     except (InputError, JobError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGTERM)
 
 
 def _stored_workflow(store: Store, run_id: str) -> Workflow:
@@ -74,6 +77,7 @@ def _stored_workflow(store: Store, run_id: str) -> Workflow:
 @contextmanager
 def _pod(store_uri: str, run_id: str, tracked: bool = True) -> Iterator[_Pod]:
     """Without a tracking server nothing is logged, since a pod's own database would vanish with it."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _plain_errors(), ConsoleTracker() as console:
         workflow = _stored_workflow(open_store(store_uri), run_id)
         if not (tracked and os.environ.get("MLFLOW_TRACKING_URI")):
@@ -100,10 +104,11 @@ def plan(store_uri: str, run_id: str, study: str, data: str, seeds: int, only: s
         require_runnable(planned)
         store.prepare()
         with store.stage("plan") as folder:
-            write_study(folder / STUDY_RECORD, pin_data(planned, store), store)
+            write_study(folder / STUDY_RECORD, pin_data(planned, store), store, [])
             store.commit("plan", fingerprint(run_id), folder, Outcome())
     with _pod(store_uri, run_id) as pod:
         if pod.mlflow:
+            pod.mlflow.require_access()
             ui = os.environ.get("SEDLAB_KFP_URL", "").rstrip("/")
             tags = {"sedlab.kfp_run_id": run_id} | ({"sedlab.kfp_run": f"{ui}/#/runs/details/{run_id}"} if ui else {})
             pod.mlflow.ask(lambda runs: runs.begin(pod.workflow.study_run, tags))

@@ -1,0 +1,33 @@
+"""A training between two steps, as a file. Batches, augmentation and schedules follow from the step's number."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from sed_core import formats
+from sed_core.training.feeding import Tensors
+from sed_core.training.loop import History
+from sed_core.training.trainer import Trainer
+
+
+def save_checkpoint(path: Path, trainer: Trainer, history: History, notes: Mapping[str, Any]) -> None:
+    """`notes` are the caller's, and come back from `load_checkpoint`."""
+    parts = trainer.state() | {"best": history.best, "loop": {"sums": history.sums}}
+    arrays = {f"{part}/{name}": x.detach().cpu().numpy() for part, own in parts.items() for name, x in own.items()}
+    numbers = {name: value for name, value in vars(history).items() if name not in ("best", "sums")}
+    formats.write_arrays(path, "checkpoint", arrays, {"history": numbers, "notes": notes})
+
+
+def load_checkpoint(path: Path, trainer: Trainer) -> tuple[History, dict[str, Any]]:
+    """Into a trainer that has taken no step."""
+    (arrays, header), parts = formats.read_arrays(path, "checkpoint"), dict[str, Tensors]()
+    for key, array in arrays.items():
+        part, _, name = key.partition("/")
+        parts.setdefault(part, {})[name] = torch.from_numpy(array).clone()
+    trainer.restore(parts)
+    numbers = header["history"] | {"curves": {int(step): point for step, point in header["history"]["curves"].items()}}
+    return History(**numbers, best=parts.get("best", {}), sums=parts["loop"]["sums"].to(trainer.device)), header[
+        "notes"
+    ]
