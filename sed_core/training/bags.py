@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 from sed_core.training.feeding import Source
 
-# How often in a training the tags are shared out.
-ROUNDS = 10
+
+def is_sharing_due(done: int, steps: int) -> bool:
+    """After three tenths of the training, when the network has learnt something, and after each further tenth."""
+    tenths, rest = divmod(done, -(-steps // 10))
+    return tenths >= 3 and not rest
 
 
 def share_tags(source: Source, probabilities: NDArray[np.float32] | None = None) -> Source:

@@ -115,7 +115,7 @@ class Trainer:
         forget quickly, so the pass is needed only in the `teacher_memory` steps before the teacher is scored.
         """
         config = self.recipe.train
-        if self._bags and update > 1 and (update - 1) % -(-self.steps // bags.ROUNDS) == 0:
+        if self._bags and bags.is_sharing_due(update - 1, self.steps):
             batches = self._bags.frames.in_batches(self._bags.bagged)
             self.sources["weak"] = bags.share_tags(
                 self._bags, predict(self.student, self.normaliser, batches, self.recipe)[1]

@@ -175,7 +175,7 @@ def test_a_model_loads_through_mlflow(home, detector):
     finally:
         mlflow.set_tracking_uri(None)
     assert list(found.itertuples(index=False)) == [(str(audio), *each) for each in expected] != []
-    for given in (uri, "models:/doors/1"):
+    for given in (uri, "models:/doors/latest"):
         assert [float(row["onset"]) for row in table(sedlab("detect", given, audio, cwd=home).stdout)] == list(
             found.onset
         )

@@ -82,7 +82,8 @@ def test_a_run_writes_what_the_contract_names(first):
     assert all(0 <= float(row["value"]) <= 1 for row in results)
     runs = records(folder / "out/runs.csv")
     assert list(runs[0]) == ["dataset", "arm", "seed", "model", "mlflow_run_id"]
-    assert runs[0]["model"] == runs[1]["model"] != runs[2]["model"]
+    weights = [Path(run["model"], "model.safetensors").read_bytes() for run in runs]
+    assert weights[0] == weights[1] != weights[2]
     assert TrainedModel.load(Path(runs[2]["model"])).classes == ("Beep", "Buzz", "Chirp", "Hiss", "Siren")
     assert all((folder / f"out/summary.{suffix}").exists() for suffix in ("md", "tex", "csv"))
     check_rows(folder)

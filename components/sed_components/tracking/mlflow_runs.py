@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -118,12 +119,23 @@ class MlflowRuns(Tracker):
 
     def download(self, model_uri: str, folder: Path) -> Path:
         try:
-            return Path(
-                download_artifacts(model_uri, dst_path=str(folder), tracking_uri=self._uri, registry_uri=self._uri)
-            )
+            return Path(download_artifacts(self._source(model_uri), dst_path=str(folder), tracking_uri=self._uri))
         except (MlflowException, OSError) as error:
             reason = without_credentials(str(error).partition("\n")[0][:300])
             raise InputError(f"MLflow has no model {model_uri}: {reason}") from None
+
+    def _source(self, uri: str) -> str:
+        """MLflow's own download would look a registered model up in the process's default registry."""
+        if not (registered := re.fullmatch(r"models:/([^/@]+)(?:@(.+?)|/(\d+|latest))/?", uri)):
+            return uri
+        name, alias, version = registered.groups()
+        if alias:
+            version = self._client.get_model_version_by_alias(name, alias).version
+        elif version == "latest":
+            version = max(
+                (int(each.version) for each in self._client.get_registered_model(name).latest_versions), default=1
+            )
+        return str(self._client.get_model_version_download_uri(name, str(version)))
 
     def ensure(self, run: Run) -> _Known:
         """The run with this identity, which is made if there is none."""
