@@ -27,3 +27,7 @@ def pristine_corpus(tmp_path_factory):
 def corpus(pristine_corpus, tmp_path):
     """A copy that the test may change."""
     return shutil.copytree(pristine_corpus, tmp_path / "sounds")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=3, help="moments at which a study is killed, on each kind of store")

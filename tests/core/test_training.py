@@ -5,25 +5,14 @@ import torch
 
 from benchmarks.plain_networks import copy_weights, in_plain_layout
 from benchmarks.plain_trainer import PlainTrainer
-from benchmarks.workloads import RECIPES, random_sources, resized
+from benchmarks.workloads import RECIPES
 from sed_core.errors import JobError
 from sed_core.trained_model import TrainedModel
 from sed_core.training.config import SelectionConfig
 from sed_core.training.device import choose_device
 from sed_core.training.loop import train
 from sed_core.training.predict import predict
-from sed_core.training.trainer import Trainer
-
-
-def narrow(name, dropout=0.0, **changes):
-    recipe = resized(RECIPES[name], 4, seconds=0.5)
-    widths = {"gru_width": 4} if "crnn" in name else {"width": 8, "ff_width": 8}
-    model = replace(recipe.model, channels=(4,) * 7, dropout=dropout, **widths)
-    return replace(recipe, model=model, train=replace(recipe.train, **{"steps": 8, "precision": "float32"} | changes))
-
-
-def trainer_of(recipe, seed=0, kind=Trainer):
-    return kind(recipe, random_sources(recipe, 3, torch.device("cpu"), clips=10), 3, seed)
+from support.small_trainings import narrow, trainer_of
 
 
 def trained(trainer, scores=None):

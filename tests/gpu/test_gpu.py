@@ -8,12 +8,16 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, random_sources, resized
+from sed_core.errors import JobError
 from sed_core.models.cnn import ConvBlock, plain_conv
+from sed_core.training.device import explaining_memory, prepare_process
 from sed_core.training.feeding import ClipFrames
 from sed_core.training.predict import predict
 from sed_core.training.replay import Replayed
 from sed_core.training.trainer import Trainer
 from support.agreement import disagreement, relative_error
+from support.resuming import resumed_and_unbroken
+from support.small_trainings import narrow
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")]
 GPU, CPU = torch.device("cuda", 0), torch.device("cpu")
@@ -117,3 +121,19 @@ def test_features_that_do_not_fit_are_fed_from_the_host(monkeypatch):
     monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device: (0, 0))
     for frames in (resident, ClipFrames(shards, np.full(8, 5), GPU)):
         assert torch.equal(frames.take(rows), torch.cat(shards)[rows].to(GPU))
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_deterministic_training_resumes_to_the_same_bits(name, tmp_path):
+    recipe = narrow(name, dropout=0.2, steps=6, precision=None, deterministic=True)
+    prepare_process(1, deterministic=True)
+    try:
+        torch.testing.assert_close(*resumed_and_unbroken(recipe, GPU, tmp_path), rtol=0, atol=0)
+    finally:
+        torch.use_deterministic_algorithms(False)
+
+
+def test_running_out_of_memory_names_what_to_lower():
+    recipe = resized(RECIPES["crnn+fpsl"], 100_000)
+    with pytest.raises(JobError, match="the GPU ran out of memory"), explaining_memory(recipe):
+        Trainer(recipe, random_sources(recipe, 3, GPU), 3, seed=0).step(1)

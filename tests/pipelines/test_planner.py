@@ -140,17 +140,28 @@ def test_a_bad_study_is_refused_with_its_cause(plan, text, options, message):
         plan(text, **options)
 
 
-def fitted(study, arm, subsets, seconds=10):
-    facts = {"sizes": dict.fromkeys(subsets.split(), 5), "longest": seconds * 10**6}
-    return fit_arm(plan_study(Request(study)).arms[arm], facts, "here")
+def fitted(study, arm, subsets, seconds=10, timed=True, overrides=()):
+    facts = {"sizes": dict.fromkeys(subsets.split(), 5), "longest": seconds * 10**6, "timed": timed}
+    return fit_arm(plan_study(Request(study, overrides=overrides)).arms[arm], facts, "here")
 
 
-def test_quick_cuts_nothing_and_the_published_recipes_say_that_they_do():
+def test_only_the_papers_studies_cut_and_they_say_so():
     arm, notes = fitted("quick", "crnn", "weak test", 11)
     assert (arm.features.clip_seconds, notes) == (11, [])
-    assert "are cut at features.clip_seconds (10 s)" in fitted("published", "crnn", "weak test", 11)[1][0]
+    for study in ("quick", "published"):
+        assert "in overlapping windows of 10 s" in fitted(study, "conformer", "weak validation", 3600)[1][0]
+    for study, name in (("fpsl", "crnn"), ("esa-net", "t-mhsa")):
+        assert "are cut at features.clip_seconds (10 s)" in fitted(study, name, "weak validation", 11)[1][0]
     with pytest.raises(InputError, match="the limit is 60 s"):
-        fitted("quick", "crnn", "weak test", 61)
+        fitted("quick", "crnn", "weak test", 61, overrides=["features.pad=waveform"])
+
+
+def test_what_would_silently_ruin_a_training_on_strong_labels_is_fitted():
+    strong = ["crnn:train.batch={strong: 8, weak: 0}"]
+    arm, notes = fitted("quick", "crnn", "strong test", 2, overrides=strong)
+    assert (arm.train.augment.time_mask.seconds[1], arm.postprocess.mask_with_clip, len(notes)) == (0.4, False, 2)
+    with pytest.raises(InputError, match="no loss trains their scores"):
+        fitted("quick", "crnn", "strong test", timed=False, overrides=strong)
 
 
 def test_an_arm_trains_on_what_there_is_or_says_what_it_needs():

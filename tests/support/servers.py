@@ -50,7 +50,7 @@ def answers(url):
 
 
 @contextmanager
-def running(command, ready, log, **options):
+def running(command, ready, log, crash=False, **options):
     with open(log, "w") as output:
         process = subprocess.Popen(
             list(map(str, command)), stdout=output, stderr=output, start_new_session=True, **options
@@ -66,7 +66,7 @@ def running(command, ready, log, **options):
             time.sleep(0.3)
         yield process
     finally:
-        process.terminate()
+        process.send_signal(signal.SIGKILL if crash else signal.SIGTERM)
         with suppress(subprocess.TimeoutExpired):
             process.wait(20)
         with suppress(ProcessLookupError):
@@ -75,9 +75,9 @@ def running(command, ready, log, **options):
 
 
 @contextmanager
-def s3_server(folder):
-    """Yields the AWS_* variables that reach it."""
-    master, volume, filer, s3 = free_ports(4)
+def s3_server(folder, ports=None, crash=False):
+    """Yields the AWS_* variables that reach it. With `crash`, it ends without warning."""
+    master, volume, filer, s3 = ports or free_ports(4)
     identity = {
         "name": "test",
         "credentials": [{"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}],
@@ -93,7 +93,7 @@ def s3_server(folder):
         "volume.preStopSeconds": 0,
     }
     command = [program("weed"), "server", *(f"-{name}={value}" for name, value in options.items())]
-    with running(command, lambda: answers(f"http://127.0.0.1:{s3}/healthz"), folder / "log"):
+    with running(command, lambda: answers(f"http://127.0.0.1:{s3}/healthz"), folder / "log", crash):
         credentials = {"AWS_ACCESS_KEY_ID": ACCESS_KEY, "AWS_SECRET_ACCESS_KEY": SECRET_KEY}
         yield credentials | {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{s3}"}
 

@@ -2,8 +2,10 @@
 
 import csv
 import os
+import resource
 import subprocess
 import sys
+from functools import partial
 
 from sed_core.data.config import MixConfig
 from sed_core.data.generated_sounds import generated_banks
@@ -28,9 +30,12 @@ def write_corpus(root, **sizes):
     return root
 
 
-def sedlab(*arguments, cwd, code=0, env=None):
+def sedlab(*arguments, cwd, code=0, env=None, given="", gigabytes=None):
+    """`given` is its standard input, and `gigabytes` caps the memory that it may allocate."""
     command = [sys.executable, "-m", "sed_pipelines", *map(str, arguments)]
-    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, env=os.environ | (env or {}))
+    cap = gigabytes and partial(resource.setrlimit, resource.RLIMIT_DATA, (int(gigabytes * 2**30),) * 2)
+    options = {"cwd": cwd, "env": os.environ | (env or {}), "input": given, "preexec_fn": cap, "timeout": 1800}
+    result = subprocess.run(command, capture_output=True, text=True, **options)
     assert result.returncode == code, result.stdout + result.stderr
     assert "Traceback" not in result.stderr, result.stderr
     return result

@@ -1,0 +1,19 @@
+"""The published recipes, narrow enough to take a step in milliseconds."""
+
+from dataclasses import replace
+
+import torch
+
+from benchmarks.workloads import RECIPES, random_sources, resized
+from sed_core.training.trainer import Trainer
+
+
+def narrow(name, dropout=0.0, **changes):
+    recipe = resized(RECIPES[name], 4, seconds=0.5)
+    widths = {"gru_width": 4} if "crnn" in name else {"width": 8, "ff_width": 8}
+    model = replace(recipe.model, channels=(4,) * 7, dropout=dropout, **widths)
+    return replace(recipe, model=model, train=replace(recipe.train, **{"steps": 8, "precision": "float32"} | changes))
+
+
+def trainer_of(recipe, seed=0, kind=Trainer):
+    return kind(recipe, random_sources(recipe, 3, torch.device("cpu"), clips=10), 3, seed)
