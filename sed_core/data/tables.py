@@ -128,7 +128,11 @@ def is_number(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _bare(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", re.sub(r"[ _(\[]+(s|secs?|seconds)[)\]]?$", "", heading.strip().casefold()))
+    return re.sub(
+        r"[\W_]+",
+        "",
+        re.sub(r"[ _(\[]+(s|secs?|seconds)[)\]]?$", "", unicodedata.normalize("NFKC", heading).strip().casefold()),
+    )
 
 
 def _column(heading: str) -> str | None:
@@ -175,12 +179,11 @@ def _without_header(path: Path, lines: list[str]) -> Table | None:
     delimiter, first = layout or ("\t", 0)
     if delimiter == " ":
         delimiter, lines = "\t", ["\t".join(line.split(None, 2)) for line in lines]
-    # Lines above the first event are a title, unless they could be rows themselves.
-    title = (
-        0
-        if any(is_audio(cell) or is_number(cell) for x in lines[:index] for cell in _cells(x, delimiter)[:1])
-        else index
-    )
+    above = [list(filter(None, _cells(line, delimiter))) for line in lines[:index]]
+    # Lines above the first event are a title, unless they could be rows themselves, or a header of unknown columns.
+    title = 0 if any(is_audio(cell) or is_number(cell) for cells in above for cell in cells) else index
+    if title and max(map(len, above)) > 2:
+        return None
     headings = [*["filename", "scene"][:first], "onset", "offset", "event_label"]
     headings += [""] * (len(_cells(lines[index], delimiter)) - len(headings) if layout and delimiter == "\t" else 0)
     return Table(path, delimiter, headings, _positions(path, headings), title, lines[title:] if layout else [])

@@ -56,6 +56,8 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
         ("filename\tstart\tbegin\tend\tlabel\n", "could each be onset"),
         ("a.wav\tDog", "no header line"),
         ("0.1\t\tDog\n1\t2\tDog", "line 1: offset is ''"),
+        ("NaN\t1\tDog\n1\t2\tDog", "line 1: onset is 'NaN'"),
+        ("nr\tt0\tt1\tpitch\twhat\n1\t2\t3\t4\tDog", "no header line"),
         ("1\t2\t\n", "line 1: the event has no label"),
     ],
 )
