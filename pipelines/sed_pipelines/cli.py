@@ -26,7 +26,10 @@ app = typer.Typer(
 
 
 Study = Annotated[
-    str, Argument(metavar="STUDY", help="A YAML file, or a built-in study: demo, quick, published, fpsl or esa-net.")
+    str,
+    Argument(
+        metavar="STUDY", help="A YAML file, or a built-in study: demo, quick, beyond, published, fpsl or esa-net."
+    ),
 ]
 Data = Annotated[list[str] | None, Option(metavar="[NAME=]PATH", help="A folder of audio with labels. Repeatable.")]
 Seeds = Annotated[int | None, Option(metavar="N", help="Use the seeds 0 to N-1.  [default: the study's]")]

@@ -8,7 +8,9 @@ from typing import Any
 from sed_core.data.corpus import Corpus
 from sed_core.data.resolution import resolution_notes
 from sed_core.errors import InputError, some_of
+from sed_core.models.config import EsaNetConfig
 from sed_core.postprocessing.config import PostprocessConfig
+from sed_core.settings import require
 from sed_core.timegrid import SECOND
 from sed_pipelines.study import Arm
 
@@ -77,14 +79,31 @@ def _fit_time_mask(arm: Arm) -> tuple[Arm, list[str]]:
     return replace(arm, train=replace(arm.train, augment=augment)), [note]
 
 
+def _fit_branches(arm: Arm, facts: dict[str, Any]) -> tuple[Arm, list[str]]:
+    """The classes by their events' median length, cut into groups of equal size."""
+    if not isinstance(model := arm.model, EsaNetConfig) or not (model.duration_groups or model.branch_of):
+        return arm, []
+    lengths = facts["typical_lengths"]
+    if model.branch_of:
+        require(
+            len(model.branch_of) == len(lengths), f"model.branch_of needs an entry for each of {len(lengths)} classes"
+        )
+        return arm, []
+    require(all(lengths), "model.duration_groups needs strong training labels of every class")
+    order, groups = sorted(range(len(lengths)), key=lengths.__getitem__), min(model.duration_groups or 1, len(lengths))
+    branch_of = tuple(order.index(label) * groups // len(order) for label in range(len(order)))
+    return replace(arm, model=replace(model, branch_of=branch_of)), []
+
+
 def _fit_postprocessing(arm: Arm, is_timed: bool) -> tuple[Arm, list[str]]:
     config, train, notes = arm.postprocess, arm.train, []
     if not is_timed and config.searches:
         searched = [name for name in ("threshold", "median") if getattr(config, name) == "search"]
-        config = replace(config, **{name: getattr(PostprocessConfig(), name) for name in searched})
+        config = replace(config, boxes=None, **{name: getattr(PostprocessConfig(), name) for name in searched})
         notes.append("no scored label has times, so post-processing is not searched")
     weights = train.loss.supervised
-    if not (train.batch.weak * weights.weak_tags or train.batch.strong * weights.strong_tags):
+    trains_tags = train.batch.weak * weights.weak_tags or train.batch.strong * weights.strong_tags
+    if not trains_tags and arm.model.pooling_power is None:
         if not is_timed:
             raise InputError("whole clips are scored, and no loss trains their scores. Set train.batch.weak above 0")
         notes += ["no loss trains the clips' scores, so they do not mask the frames'"] * config.mask_with_clip
@@ -100,6 +119,7 @@ def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]
             partial(_fit_length, longest=facts["longest"] / SECOND),
             partial(_fit_batch, sizes=facts["sizes"]),
             _fit_time_mask,
+            partial(_fit_branches, facts=facts),
             partial(_fit_postprocessing, is_timed=facts["timed"]),
         ):
             arm, changes = fit(arm)
@@ -119,7 +139,7 @@ def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> li
     arms_by_note: dict[str, list[str]] = {}
     unresolved = cache(lambda *setup: list(resolution_notes(corpus, *setup)))
     for name, (arm, notes) in fitted.items():
-        median = 1 if arm.postprocess.median == "search" else arm.postprocess.median
+        median = 1 if arm.postprocess.median == "search" or arm.postprocess.boxes else arm.postprocess.median
         for note in (*notes, *unresolved(arm.features.grid, arm.model.time_pool, median)):
             arms_by_note.setdefault(note, []).append(name)
     return [f"{some_of(arms, 6)}: {note}" for note, arms in arms_by_note.items()]

@@ -170,9 +170,8 @@ class Workflow:
         return Job(TRAIN, config, self._corpus_input(cell) | shards, cells[0].label, tuple(map(self.row, cells)))
 
     def postprocess(self, cell: Cell) -> Job:
-        config = PostprocessJobConfig(
-            postprocess=self.fitted(cell.dataset, cell.arm)[0].postprocess, collar=self.study.metrics.event
-        )
+        own, metrics = self.fitted(cell.dataset, cell.arm)[0].postprocess, self.study.metrics
+        config = PostprocessJobConfig(postprocess=own, collar=metrics.event, psds=metrics.psds1 if own.boxes else None)
         inputs = self._corpus_input(cell) | {"train": Input.of(self.output(self.train(cell)), SCORES, MODEL)}
         return Job(POSTPROCESS, config, inputs, cell.label, (self.row(cell),))
 

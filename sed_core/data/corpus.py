@@ -79,6 +79,12 @@ class Corpus:
         rows = [(i, index[label], on, off) for i, clip in enumerate(clips) for label, on, off in clip.events]
         return Events.repaired(len(clips), len(self.classes), rows)[0]
 
+    def typical_lengths(self) -> list[int]:
+        """Each class's median event among the training clips, or 0 where there is none."""
+        events = self.events(self.subset("strong"))
+        by_class = ((events.offset - events.onset)[events.label == label] for label in range(len(self.classes)))
+        return [int(np.median(lengths)) if len(lengths) else 0 for lengths in by_class]
+
     def tags(self, clips: Sequence[Clip]) -> NDArray[np.uint8]:
         return np.array([[name in clip.tags for name in self.classes] for clip in clips], np.uint8)
 

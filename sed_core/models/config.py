@@ -17,6 +17,9 @@ class CnnConfig(Settings):
     channels: tuple[int, ...]
     pools: Pools
     dropout: float
+    # A clip scores its frames' mean, weighted by their own scores to this power. 1 is linear softmax.
+    # None is the network's own way: attention, or a tag token.
+    pooling_power: float | None = setting(None, at_least=0, at_most=16)
 
     def check(self) -> None:
         require(len(self.channels) == len(self.pools) > 0, "channels and pools need one entry for each block")
@@ -37,6 +40,8 @@ class CrnnConfig(CnnConfig):
     pools: Pools = setting(((2, 2), (2, 2), (1, 2), (1, 2), (1, 2), (1, 2), (1, 2)), at_least=1)
     dropout: float = setting(0.5, at_least=0, at_most=0.99)
     gru_width: int = setting(256, at_least=1, at_most=_WIDEST)
+    # False is a ReLU in place of each block's context gate, which takes a third of a small network's time.
+    gated: bool | None = None
     gru_layers: int = setting(2, at_least=1, at_most=_DEEPEST)
 
 
@@ -79,6 +84,11 @@ class EsaNetConfig(ConformerConfig):
     branch: Literal["t-mhsa", "t-rmhsa", "m-mhsa", "m-rmhsa"] = "t-rmhsa"
     # None is the paper's width for the variant.
     branch_ff_width: int | None = setting(None, at_least=1, at_most=_WIDEST)
+
+    # Classes of like duration share this many branches. None is the paper's one branch for each class.
+    duration_groups: int | None = setting(None, at_least=1, at_most=_DEEPEST)
+    # Each class's branch. With `duration_groups`, it comes from the corpus.
+    branch_of: tuple[int, ...] | None = setting(None, at_least=0, at_most=_WIDEST)
 
     @property
     def branch_ff(self) -> int:

@@ -19,9 +19,9 @@ class Crnn(Network):
         super().__init__()
         if isinstance(config, FdyCrnnConfig):
             dynamic = partial(DynamicConv, kernels=config.basis_kernels, temperature=config.temperature)
-            cnn = Cnn(config, mels, gated=True, later_conv=dynamic)
+            cnn = Cnn(config, mels, gated=config.gated is not False, later_conv=dynamic)
         else:
-            cnn = Cnn(config, mels, gated=True)
+            cnn = Cnn(config, mels, gated=config.gated is not False)
         self.cnn, self.rate = cnn, config.dropout
         self.gru = nn.GRU(cnn.width, config.gru_width, config.gru_layers, batch_first=True, bidirectional=True)
         self.frame_head = nn.Linear(2 * config.gru_width, classes)

@@ -1,5 +1,6 @@
 """ESA-Net (Sundar et al., Interspeech 2021): a shared trunk, then one attention branch for each class."""
 
+import torch
 from torch import Tensor
 
 from sed_core.models.blocks import Block
@@ -10,17 +11,23 @@ from sed_core.models.network import Prediction, full_precision
 
 
 class EsaNet(ConformerTrunk):
+    branch_of: Tensor | None
+
     def __init__(self, config: EsaNetConfig, mels: int, classes: int) -> None:
         super().__init__(config, mels)
         macaron, relative = config.branch.startswith("m-"), config.branch.endswith("rmhsa")
-        self.branches = Block(config, classes, config.branch_ff, macaron=macaron, relative=relative, conv=False)
-        # Two heads a branch: output 0 is read at the frames, output 1 at the tag token.
+        branches = max(config.branch_of) + 1 if config.branch_of else classes
+        self.branches = Block(config, branches, config.branch_ff, macaron=macaron, relative=relative, conv=False)
+        self.register_buffer(
+            "branch_of", torch.tensor(config.branch_of) if config.branch_of else None, persistent=False
+        )
+        # Two heads a class: output 0 is read at the frames, output 1 at the tag token.
         self.heads = BranchLinear(classes, config.width, 2)
 
     def encode(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Tensor:
-        """One branch for each class."""
+        """Each class's branch."""
         specific: Tensor = self.branches(super().encode(frames, groups, valid), groups, valid)
-        return specific
+        return specific if self.branch_of is None else specific.index_select(0, self.branch_of)
 
     def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         specific = self.encode(frames, groups, valid)

@@ -16,6 +16,7 @@ class Prediction(NamedTuple):
 
 class Network(nn.Module):
     cnn: nn.Module
+    pooling_power: float | None = None
 
     def forward(self, features: Tensor, groups: Sequence[int] = (), valid: Tensor | None = None) -> Prediction:
         """`features` is (clip, frame, mel).
@@ -26,7 +27,11 @@ class Network(nn.Module):
         """
         groups = tuple(groups) or (len(features),)
         frame, clip = self.classify(self.cnn(features, groups), groups, valid)
-        return Prediction(frame if valid is None else frame * valid, clip)
+        frame = frame if valid is None else frame * valid
+        if self.pooling_power is not None:
+            weights = (frame + 1e-7) ** self.pooling_power * (1 if valid is None else valid)
+            clip = (frame * weights).sum(1) / weights.sum(1).clamp_min(1e-30)
+        return Prediction(frame, clip)
 
     def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         """From the CNN's output, (clip, frame, channel)."""

@@ -18,4 +18,6 @@ NETWORKS: dict[str, Callable[[Any, int, int], Network]] = {
 
 
 def build_network(config: ModelConfig, mels: int, classes: int) -> Network:
-    return NETWORKS[config.kind](config, mels, classes)
+    network = NETWORKS[config.kind](config, mels, classes)
+    network.pooling_power = config.pooling_power
+    return network

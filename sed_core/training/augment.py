@@ -8,7 +8,8 @@ from torch import Tensor
 from sed_core.features.config import DB_PER_NEPER, SILENCE_DB
 from sed_core.training.config import Recipe
 from sed_core.training.feeding import Tensors
-from sed_core.training.normalise import Normaliser, valid_frames
+from sed_core.training.losses.foreground import loudness
+from sed_core.training.normalise import Normaliser, valid_frames, valid_outputs
 
 
 class Examples(NamedTuple):
@@ -29,11 +30,12 @@ def roll(x: Tensor, shift: Tensor, lengths: Tensor) -> Tensor:
     return x.flatten(0, 1).index_select(0, (first_rows + source).flatten()).view(x.shape)
 
 
-def mix(x: Tensor, batch: Tensors, first: int = 0) -> Tensor:
+def mix(x: Tensor, batch: Tensors, first: int = 0, union: bool = False) -> Tensor:
     """Mixup of the batch's rows from `first` on."""
     rows = slice(first, first + len(x))
     share = batch["share"][rows].view(-1, *[1] * (x.dim() - 1))
-    return torch.lerp(x, x.index_select(0, batch["partner"][rows] - first), share)
+    other = x.index_select(0, batch["partner"][rows] - first)
+    return torch.maximum(x, other) if union else torch.lerp(x, other, share)
 
 
 def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view: bool) -> Examples:
@@ -42,13 +44,18 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
     mixup, strong_clips = recipe.train.augment.mixup, recipe.train.batch.strong
     if "shift" in batch:
         decibels = roll(decibels, batch["shift"], lengths)
+    labels = _labels(batch, recipe) | _foreground(decibels, batch, recipe)
+    if "pitch" in batch:
+        bands = torch.arange(decibels.shape[2], device=decibels.device) - batch["pitch"][:, None, None]
+        decibels = decibels.gather(2, bands.clamp(0, decibels.shape[2] - 1).expand_as(decibels))
     magnitudes = (decibels.float() / DB_PER_NEPER).exp()
     if "noise" in batch:
         level = batch["noise"][:, None, None] * valid_frames(lengths, decibels.shape[1])
         magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)
     mixed_lengths = torch.maximum(lengths, lengths[batch["partner"]]) if mixup else lengths
     if mixup and mixup.stage == "magnitudes":
-        magnitudes, lengths = mix(magnitudes, batch), mixed_lengths
+        magnitudes = mix(magnitudes.square(), batch).sqrt() if mixup.union else mix(magnitudes, batch)
+        lengths = mixed_lengths
     if "time_mask" in batch:
         magnitudes[:strong_clips] *= _unmasked(batch, decibels.shape[1], 1)
 
@@ -59,7 +66,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
 
     student = view("student_gain", remember=not teacher_view or recipe.train.loss.reads_teacher)
     teacher = view("teacher_gain", remember=False) if teacher_view and "teacher_gain" in batch else student
-    return Examples(student, teacher, _labels(batch, recipe), mixed_lengths)
+    return Examples(student, teacher, labels, mixed_lengths)
 
 
 def _unmasked(batch: Tensors, frames: int, frame_length: int) -> Tensor:
@@ -70,14 +77,28 @@ def _unmasked(batch: Tensors, frames: int, frame_length: int) -> Tensor:
 def _labels(batch: Tensors, recipe: Recipe) -> Tensors:
     labels: Tensors = {}
     clips, pool = recipe.train.batch.strong, recipe.model.time_pool
+    union = bool(recipe.train.augment.mixup and recipe.train.augment.mixup.union)
     if "strong" in batch:
         targets, frame_length = batch["strong"], pool if recipe.train.targets == "cover" else 1
         if "shift" in batch:
             targets = roll(targets, batch["shift"][:clips] // frame_length, batch["lengths"][:clips] // frame_length)
         if recipe.train.targets == "centre":
             targets = targets[:, pool // 2 :: pool][:, : targets.shape[1] // pool]
-        targets = mix(targets.float(), batch) if "share" in batch else targets.float()
+        targets = mix(targets.float(), batch, 0, union) if "share" in batch else targets.float()
         labels["strong"] = targets * _unmasked(batch, targets.shape[1], pool) if "time_mask" in batch else targets
     if "weak" in batch:
-        labels["weak"] = mix(batch["weak"].float(), batch, clips) if "share" in batch else batch["weak"].float()
+        labels["weak"] = mix(batch["weak"].float(), batch, clips, union) if "share" in batch else batch["weak"].float()
     return labels
+
+
+def _foreground(decibels: Tensor, batch: Tensors, recipe: Recipe) -> Tensors:
+    if not (config := recipe.train.loss.foreground) or "weak" not in batch:
+        return {}
+    rows = slice(first := recipe.train.batch.strong, first + recipe.train.batch.weak)
+    loud = loudness(decibels[rows], valid_outputs(batch["lengths"][rows], recipe), recipe.model.time_pool, config)
+    own = loud * batch["weak"][:, None]
+    if "partner" not in batch:
+        return {"foreground": own[None]}
+    partner = batch["partner"][rows] - first
+    is_other = partner != torch.arange(len(own), device=own.device)
+    return {"foreground": torch.stack([own, own.index_select(0, partner) * is_other[:, None, None]])}

@@ -35,6 +35,8 @@ def draw_augmentation(recipe: Recipe, seed: int, step: int) -> Draws:
     if config.filter:
         for view in ("student_gain", "teacher_gain"):
             draws[view] = _band_gains(config.filter, clips, recipe.features.mels, rng)
+    if config.pitch:
+        draws["pitch"] = np.rint(rng.uniform(-1, 1, clips) * config.pitch * recipe.features.mels).astype(np.int64)
     return draws
 
 

@@ -68,6 +68,11 @@ class MixupConfig(Settings):
     alpha: float = setting(0.2, above=0)
     stage: Literal["magnitudes", "normalised"] = "magnitudes"
     unlabelled: bool = False
+    # The clips sound together, as in a real mixture: powers add, and each class keeps its whole label.
+    union: bool | None = None
+
+    def check(self) -> None:
+        require(not self.union or self.stage == "magnitudes", "union needs the stage magnitudes")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,6 +101,8 @@ class AugmentConfig(Settings):
     mixup: MixupConfig | None = None
     time_mask: TimeMaskConfig | None = None
     filter: FilterAugmentConfig | None = None
+    # Each clip moves up or down by at most this share of the mel bands.
+    pitch: float | None = setting(None, above=0, at_most=0.5)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,6 +129,17 @@ class FpslConfig(Settings):
     source: Literal["student", "teacher"] = "student"
     # After mixup, a class that is present at all gets the target 1, not its share.
     hard_tags: bool = False
+    # Labels follow the event's length: the window grows over the peak's neighbours that reach this share of it.
+    extent: float | None = setting(None, above=0, at_most=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForegroundConfig(Settings):
+    """A frame is loud from `margin_db` above the background, plus `share` of the loudest frame's rise."""
+
+    weight: float = setting(1.0, at_least=0)
+    margin_db: float = setting(7.0, at_least=0)
+    share: float = setting(0.35, at_least=0, below=1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +153,7 @@ class LossConfig(Settings):
     supervised: SupervisedConfig = SupervisedConfig()
     fpsl: FpslConfig | None = None
     consistency: ConsistencyConfig | None = None
+    foreground: ForegroundConfig | None = None
 
     @property
     def reads_teacher(self) -> bool:

@@ -159,7 +159,7 @@ class Trainer:
         valid = self._valid(examples)
         forward = Forward(config.batch, *self._both_passes(examples, valid), examples.labels, progress, valid)
         terms = torch.stack(list(loss_terms(config.loss, forward).values()))
-        self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters))
+        self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters, materialize_grads=True))
         if config.optimiser.max_gradient_norm:
             nn.utils.clip_grad_norm_(self._student.vector, config.optimiser.max_gradient_norm)
         self._rate.copy_(rate)

@@ -170,3 +170,11 @@ def test_an_arm_trains_on_what_there_is_or_says_what_it_needs():
     assert fitted("quick", "crnn+fpsl", "strong test")[0].train.batch.strong_as_weak
     with pytest.raises(InputError, match="validation split, and there is none"):
         fitted("quick", "conformer", "strong weak test")
+
+
+def test_branches_by_duration_come_from_the_training_labels():
+    arm = plan_study(Request("quick", overrides=["esa-net:model.duration_groups=2"])).arms["esa-net"]
+    facts = {"sizes": {"strong": 1, "validation": 1}, "longest": 10**7, "timed": True}
+    assert fit_arm(arm, facts | {"typical_lengths": [9, 1, 8, 3, 2]}, "here")[0].model.branch_of == (1, 0, 1, 0, 0)
+    with pytest.raises(InputError, match="needs strong training labels of every class"):
+        fit_arm(arm, facts | {"typical_lengths": [9, 0]}, "here")

@@ -83,6 +83,7 @@ def facts_of(corpus: Corpus) -> dict[str, Any]:
         "sizes": corpus.sizes,
         "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
         "longest": max(clip.duration for clip in corpus.clips),
+        "typical_lengths": corpus.typical_lengths(),
         "timed": corpus.is_timed,
         "benchmark": corpus.benchmark,
         "deviations": corpus.deviations,
@@ -99,4 +100,4 @@ def run(config: DownloadConfig, context: Context) -> Outcome:
     return Outcome(facts_of(corpus), {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
 
 
-DOWNLOAD = Step("download", 2, run, artifacts=(CORPUS,))
+DOWNLOAD = Step("download", 3, run, artifacts=(CORPUS,))

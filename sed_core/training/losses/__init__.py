@@ -7,6 +7,7 @@ from torch import Tensor
 
 from sed_core.training.config import LossConfig
 from sed_core.training.losses.consistency import consistency_loss
+from sed_core.training.losses.foreground import foreground_loss
 from sed_core.training.losses.forward import Forward
 from sed_core.training.losses.fpsl import fpsl_loss
 from sed_core.training.losses.supervised import supervised_loss
@@ -15,6 +16,7 @@ TERMS: dict[str, Callable[[Any, Forward], Tensor]] = {
     "supervised": supervised_loss,
     "fpsl": fpsl_loss,
     "consistency": consistency_loss,
+    "foreground": foreground_loss,
 }
 
 

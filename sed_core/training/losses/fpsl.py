@@ -11,6 +11,11 @@ def pseudo_labels(frame: Tensor, tags: Tensor, config: FpslConfig) -> tuple[Tens
     """Eqs. 1 to 5: labels (clip, frame, class), and the mask, which is (clip, frame, 1) if all classes share it."""
     peak, peak_frame = frame.max(1, keepdim=True)
     near_peak = (torch.arange(frame.shape[1], device=frame.device)[:, None] - peak_frame).abs() <= config.window
+    if config.extent:
+        # Frames with equally many low ones before them are of one run.
+        is_high = frame >= config.extent * peak
+        run = (~is_high).cumsum(1)
+        near_peak = near_peak | (is_high & (run == run.gather(1, peak_frame)))
     labels = (near_peak & (frame >= config.threshold)) * (tags.ceil() if config.hard_tags else tags)[:, None]
     confident = peak >= config.threshold
     if config.gate_mask:

@@ -1,0 +1,162 @@
+"""What goes beyond the two papers."""
+
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.workloads import RECIPES, random_sources
+from sed_core.data.scores import Scores
+from sed_core.metrics.config import CollarConfig
+from sed_core.models.network import Prediction
+from sed_core.models.registry import build_network
+from sed_core.postprocessing.boxes import BoxRule, in_boxes
+from sed_core.postprocessing.config import BoxesConfig, PostprocessConfig
+from sed_core.postprocessing.postprocessor import fit_postprocessor
+from sed_core.training import config as c
+from sed_core.training.augment import augment
+from sed_core.training.losses.foreground import foreground_loss, loudness
+from sed_core.training.losses.forward import Forward
+from sed_core.training.losses.fpsl import pseudo_labels
+from sed_core.training.normalise import Normaliser
+from sed_core.training.trainer import Trainer
+from support.cases import events
+from support.small_trainings import narrow
+
+
+def scores_of(*clips):
+    frames = [np.array(clip, float).reshape(len(clip), -1) for clip in clips]
+    classes = [str(label) for label in range(frames[0].shape[1])]
+    return Scores.from_clips(
+        list(map(str, range(len(clips)))), classes, frames, [np.arange(len(x) + 1) * 100_000 for x in frames]
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "merges"),
+    [
+        (BoxRule(2, 0.35), True),
+        (BoxRule(2, 0.25), False),
+        (BoxRule(2, ratio=1.7), True),
+        (BoxRule(2, ratio=1.5), False),
+    ],
+)
+def test_a_gap_closes_only_if_it_is_near_both_peaks(rule, merges):
+    boxed = in_boxes(scores_of([0] * 4 + [0.8] * 4 + [0.5] * 4 + [0.6] * 4 + [0] * 4), [rule]).values[0]
+    inner = [1.9 / 3] * 12 if merges else [0.8] * 4 + [0] * 4 + [0.6] * 4
+    np.testing.assert_allclose(boxed, [0] * 4 + inner + [0] * 4)
+
+
+def plain_boxes(scores, half, difference):
+    padded = np.pad(np.round(scores * 64), half)
+    steps = [padded[e + half : e + 2 * half].sum() - padded[e : e + half].sum() for e in range(len(scores) + 1)]
+    runs = [(value, [edge for edge, _ in run]) for value, run in groupby(enumerate(steps), lambda pair: pair[1])]
+    levels = [-np.inf, *(value for value, _ in runs), np.inf]
+    turns = [(run[0] + run[-1]) // 2 for i, (x, run) in enumerate(runs) if (x - levels[i]) * (x - levels[i + 2]) > 0]
+    boxes, boxed = list(zip(turns[::2], turns[1::2], strict=True)), np.zeros(len(scores))
+    spans = [list(box) for box in boxes[:1]]
+    for a, b in pairwise(boxes):
+        lowest = scores[a[1] : b[0]].min()
+        if all(scores[slice(*box)].max() - lowest < difference for box in (a, b)):
+            spans[-1][1] = b[1]
+        else:
+            spans.append(list(b))
+    for onset, offset in spans:
+        boxed[onset:offset] = scores[onset:offset].mean()
+    return boxed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_boxes_equal_a_plain_reading_of_the_method(seed):
+    rng = np.random.default_rng(seed)
+    clips = [
+        np.repeat(rng.integers(rng.choice([1, 3, 65]), size=n) / 64, rng.integers(1, 4, n))
+        for n in rng.integers(1, 20, 6)
+    ]
+    half = int(rng.integers(1, 6))
+    ours = in_boxes(scores_of(*clips), [BoxRule(half, 0.2)]).values[0]
+    np.testing.assert_allclose(ours, np.concatenate([plain_boxes(clip, half, 0.2) for clip in clips]))
+
+
+def test_each_class_gets_the_filter_that_suits_it():
+    step = np.repeat([0, 0.9, 0.7, 0.9, 0], 4)
+    scores, config = scores_of(np.column_stack([step, step])), PostprocessConfig(boxes=BoxesConfig(seconds=(0.4,)))
+    wanted = np.array([np.repeat([0, 2.5 / 3, 0], [4, 12, 4]), step])
+    fitted = fit_postprocessor(
+        config, 2, (scores, events([], 1, 2)), CollarConfig(), lambda x: -abs(x.values - wanted).sum(1)
+    )
+    assert [rule.half for rule in fitted.boxes] == [2, 0]
+    np.testing.assert_allclose(fitted.apply(scores)[0].values, wanted)
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_plug_in_goes_with_every_model(name):
+    recipe = narrow(name)
+    loss = replace(recipe.train.loss, fpsl=c.FpslConfig(mask="class", extent=0.5), foreground=c.ForegroundConfig())
+    chain = replace(recipe.train.augment, pitch=0.1, mixup=c.MixupConfig(union=True))
+    recipe = replace(
+        recipe, model=replace(recipe.model, pooling_power=1), train=replace(recipe.train, loss=loss, augment=chain)
+    )
+    trainer = Trainer(recipe, random_sources(recipe, 3, torch.device("cpu"), clips=10), 3, 0)
+    assert torch.stack([trainer.step(update) for update in range(1, 5)]).isfinite().all()
+    frame, clip = trainer.student(torch.randn(4, recipe.features.frames, recipe.features.mels))
+    torch.testing.assert_close(clip, frame.square().sum(1) / frame.sum(1))
+
+
+def test_fpsls_labels_follow_the_event_around_the_peak():
+    frame = torch.tensor([0.8, 0.1, 0.62, 0.7, 0.9, 0.8, 0.65, 0.3, 0.8])[None, :, None]
+    labels, mask = pseudo_labels(frame, torch.ones(1, 1), c.FpslConfig(window=0, extent=0.5, mask="class"))
+    assert labels.flatten().tolist() == mask.flatten().tolist() == [0, 0, 1, 1, 1, 1, 1, 0, 0]
+
+
+def test_classes_of_one_branch_share_what_their_heads_read():
+    config = replace(narrow("esa-net").model, branch_of=(1, 0, 1))
+    read = build_network(config, 64, 3).eval().activations(torch.randn(2, 5, 4), (2,))
+    assert torch.equal(read[0], read[2])
+    assert not torch.allclose(read[0], read[1])
+
+
+def test_a_frame_is_loud_against_its_own_clips_background_and_never_against_padding():
+    decibels = torch.randn(2, 100, 20) + torch.linspace(-40, 10, 20)
+    decibels[:, 20:40, 5:8] += 25
+    decibels[1] += 30
+    decibels[1, 60:] = -100
+    valid = (torch.arange(50) < torch.tensor([[50], [30]]))[..., None]
+    found = loudness(decibels, valid, 2, c.ForegroundConfig())[..., 0] > 0.5
+    assert found.nonzero()[:, 1].tolist() == [*range(10, 20)] * 2
+
+
+def test_a_loud_frame_needs_one_tagged_class_and_a_quiet_one_none():
+    def loss(*frames):
+        possible = torch.tensor([[1.0, 1, 0], [0, 0, 0]])[None, None]
+        forward = Forward(
+            c.BatchConfig(weak=1),
+            Prediction(torch.tensor([frames]).float(), torch.ones(1, 3)),
+            None,
+            {"foreground": possible},
+            torch.ones(()),
+        )
+        return foreground_loss(c.ForegroundConfig(), forward).item()
+
+    assert max(loss([1, 0, 0], [0, 0, 0]), loss([0, 1, 0], [0, 0, 0]), loss([1, 1, 0], [0, 0, 0])) < 1e-5
+    assert min(loss([0, 0, 0], [0, 0, 0]), loss([1, 0, 1], [0, 0, 0]), loss([1, 0, 0], [1, 0, 0])) > 1
+    assert loss([0.5, 0.5, 0], [0, 0, 0]) == pytest.approx(-np.log(0.75) / 6, rel=1e-4)
+
+
+def test_a_union_adds_powers_and_keeps_both_labels_and_pitch_moves_the_bands():
+    chain = c.AugmentConfig(mixup=c.MixupConfig(union=True), pitch=0.1)
+    recipe = replace(
+        RECIPES["crnn+fpsl"],
+        normalise=c.NormaliseConfig(),
+        train=c.TrainConfig(steps=1, batch=c.BatchConfig(weak=2), augment=chain),
+    )
+    decibels = torch.zeros(2, 3, 128)
+    decibels[0, :, 10] = 20
+    draws = {"partner": torch.tensor([1, 0]), "share": torch.tensor([0.5, 0.5]), "pitch": torch.tensor([3, 0])}
+    batch = {"decibels": decibels, "lengths": torch.tensor([3, 3]), "weak": torch.eye(2), **draws}
+    examples = augment(batch, recipe, Normaliser(recipe.normalise, 128), teacher_view=False)
+    expected = torch.zeros(2, 3, 128).index_fill(2, torch.tensor(13), 10 * np.log10(50.5))
+    torch.testing.assert_close(examples.student, expected)
+    assert examples.labels["weak"].tolist() == [[1, 1], [1, 1]]
