@@ -138,7 +138,7 @@ def detect(
     ],
     audio: Annotated[list[Path], Argument(metavar="AUDIO...", help="Files or folders.")],
     format_: Annotated[Format, Option("--format", help="Raven and Audacity have a file a recording.")] = Format.tsv,
-    out: Annotated[Path | None, Option(metavar="PATH", help="A file or folder.  [default: standard output]")] = None,
+    out: Annotated[str | None, Option(metavar="PATH", help="A file or folder.  [default: standard output]")] = None,
     plot: Annotated[Path | None, Option(metavar="DIR", help="Save a picture of each recording here.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="For all classes.  [default: the model's]")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace files at --out.")] = False,
@@ -149,7 +149,12 @@ def detect(
     """Find events in recordings of any length."""
     from sed_pipelines.commands.detect import Wanted, detect
 
-    detect(model, audio, store, Wanted(format_.value, out, plot, threshold, overwrite))
+    detect(
+        model,
+        audio,
+        store,
+        Wanted(format_.value, Path(out) if out else None, (out or "").endswith("/"), plot, threshold, overwrite),
+    )
 
 
 @app.command()

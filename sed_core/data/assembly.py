@@ -92,9 +92,10 @@ def assemble(
 
 def _misplaced(clips: list[Clip], root: Path) -> list[str]:
     late = [clip.path for clip in clips for _, onset, _ in clip.events if onset >= clip.duration]
-    if 2 * len(late) <= sum(len(clip.events) for clip in clips):
+    if 5 * len(late) <= sum(len(clip.events) for clip in clips):
         return []
-    return [f"{root}: most events start after their audio has ended, as in {late[0]}. Give the times in seconds."]
+    remedy = "Give the times in seconds from each file's start."
+    return [f"{root}: many events start after their audio has ended, as in {late[0]}. {remedy}"]
 
 
 def _notes(part: Part, clips: list[Clip], lacking: list[Missing], classes: tuple[str, ...]) -> Iterator[str]:

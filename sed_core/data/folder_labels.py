@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sed_core.data.config import DataConfig
 from sed_core.data.labels import LabelledSpan, Labels, Reading, Supervision, read_labels
-from sed_core.data.names import is_label_file
+from sed_core.data.names import SPREADSHEET_SUFFIXES, is_label_file
 from sed_core.data.recordings import Recordings, folders_of, shared_depth
 from sed_core.errors import InputError, Problems, some_of
 
@@ -44,7 +44,7 @@ class Said:
 class FolderLabels:
     """`said` is by recording. What cannot be read goes to `problems`, and what was passed over to `notes`."""
 
-    def __init__(self, root: Path, recordings: Recordings, paths: Iterable[str], config: DataConfig) -> None:
+    def __init__(self, root: Path, recordings: Recordings, paths: Collection[str], config: DataConfig) -> None:
         self._root, self._recordings, self._config = root, recordings, config
         self.said = {path: Said() for path in recordings.paths}
         self.problems, self.notes = Problems(), list[str]()
@@ -58,7 +58,11 @@ class FolderLabels:
             self._take(path, labels.settle_tags(known))
         self._splits_from_names(read)
         self._describe(read)
-        if not self.problems and all(each.tags is None for each in self.said.values()):
+        sheets = [path for path in paths if path.lower().endswith(SPREADSHEET_SUFFIXES)]
+        self.notes += [f"{path} is not read; if it holds labels, save it as CSV" for path in sheets]
+        # Where labels were meant but could not be used, the folders are more likely sites or folds than classes.
+        were_meant = self.problems or sheets or any(labels.classes for labels in read.values())
+        if not were_meant and all(each.tags is None for each in self.said.values()):
             self._classes_from_folders()
 
     def _read(self, path: str) -> Labels | None:
@@ -71,17 +75,23 @@ class FolderLabels:
             own = recordings.beside(path)
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
+
+        def lists_recordings() -> bool:
+            return recordings.are_listed_in(file.read_bytes().decode(errors="ignore").replace("\0", ""))
+
         try:
             labels = read_labels(file, reading)
         except InputError as error:
-            is_table = file.suffix.lower() in (".csv", ".tsv")
-            if own or (
-                is_table and recordings.are_mentioned_in(file.read_bytes().decode(errors="ignore").replace("\0", ""))
-            ):
+            if own or lists_recordings():
                 raise
-            cause = str(error).partition("\n")[0].replace(f"{self._root}/", "")
-            self.notes.append(f"{path} is not read as labels: {cause}")
+            self.notes.append(f"{path} is not read as labels: {error.problems[0].replace(f'{self._root}/', '')}")
             return None
+        if labels.is_sidecar and not own and lists_recordings():
+            raise InputError(f"{file}: which column names the recordings is unclear. Name it filename.")
+        if own and not labels.events and labels.supervision == "strong":
+            labels = Labels("strong", {own: []}, is_sidecar=True)
+        if labels.unread:
+            self.notes.append(f"{path} has no column of labels; passed over: {some_of(labels.unread, 10)}")
         if labels.is_sidecar:
             for noted in (labels.events, labels.tags, labels.lists, labels.splits, labels.groups):
                 if noted:
@@ -123,17 +133,22 @@ class FolderLabels:
 
     def _splits_from_names(self, read: dict[str, Labels]) -> None:
         """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
-        named = {clip: {_SPLIT_OF.get(name.casefold()) for name in folders_of(clip)[:2]} for clip in self.said}
+        # In test/train/a.wav, the second folder is a class.
+        named = {clip: set(_splits_among(folders_of(clip))[:1]) for clip in self.said}
         for path, labels in ((path, labels) for path, labels in read.items() if not labels.is_sidecar):
-            splits = {_SPLIT_OF.get(word) for word in re.split(r"[\W_]+", path.casefold())} - {None}
+            splits = set(_splits_among(re.split(r"[\W_]+", path)))
             for clip in labels.events.keys() & self.said.keys() if len(splits) == 1 else ():
                 named[clip] |= splits
-        if {"validation", "test"} & set().union(*named.values()):
-            for clip, said in ((clip, said) for clip, said in self.said.items() if not said.splits):
-                # In test/train/a.wav, the second folder is a class.
-                outer = _SPLIT_OF.get(next((n for n in map(str.casefold, folders_of(clip)) if n in _SPLIT_OF), ""))
-                inner = {_SPLIT_OF.get(name.casefold()) for name in folders_of(clip)} - {outer}
-                said.splits = {split for split in (named[clip] - inner) | {outer} if split}
+        # A name that all recordings share, as in test_site/, sets none apart.
+        if {"validation", "test"} & (set().union(*named.values()) - set.intersection(*named.values())):
+            for clip, said in self.said.items():
+                said.splits = said.splits or named[clip]
+        if any(said.splits for said in self.said.values()) and (
+            rest := [c for c, s in self.said.items() if not s.splits]
+        ):
+            self.notes.append(
+                f"{len(rest)} recordings are in no given split, so they are for training: {some_of(rest)}"
+            )
 
     def _describe(self, read: dict[str, Labels]) -> None:
         sidecars = {path: labels for path, labels in read.items() if labels.is_sidecar}
@@ -151,11 +166,19 @@ class FolderLabels:
 
     def _classes_from_folders(self) -> None:
         """The first folder in which the recordings differ, below their split's."""
-        folders = {}
+        folders, beside_splits = {}, set()
         for clip, said in self.said.items():
             own = folders_of(clip)
             split_at = next((i for i, name in enumerate(own) if _SPLIT_OF.get(name.casefold()) in said.splits), -1)
             folders[clip] = [name for i, name in enumerate(own) if i != split_at]
+            if split_at >= 0:
+                beside_splits.add(tuple(own[:split_at]))
+        for clip, own in folders.items():
+            # dev/owl/a.wav, beside train/ and test/, is no sound of the class dev.
+            if not self.said[clip].splits and tuple(own[:-2]) in beside_splits and len(own) > 1:
+                self.problems.append(
+                    f"{self._root / '/'.join(own[:-1])} is none of train, validation and test. Rename it."
+                )
         depth = shared_depth(folders.values())
         for clip, own in folders.items():
             # Scaper's banks are foreground/<class>/ and background/<scene>/.
@@ -165,6 +188,10 @@ class FolderLabels:
                 self.said[clip].tags = set() if re.fullmatch(r"no[ _-]?events?", name, re.IGNORECASE) else {name}
         if any(each.tags for each in self.said.values()):
             self.notes.append("no file holds labels, so each folder is taken as a class")
+
+
+def _splits_among(names: list[str]) -> list[str]:
+    return [_SPLIT_OF[name.casefold()] for name in names if name.casefold() in _SPLIT_OF]
 
 
 def _agree(a: list[LabelledSpan], b: list[LabelledSpan]) -> bool:

@@ -1,5 +1,6 @@
 """Label files: events, tags, or only a list of clips. This is the one reader of users' labels."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from typing import Literal
 
 from sed_core.data.jams import read_jams
 from sed_core.data.names import clip_id, labelled_name
-from sed_core.data.tables import Table, is_number, read_table
+from sed_core.data.tables import Table, ambiguous, is_number, read_table
 from sed_core.data.tag_lists import split_tags
 from sed_core.errors import InputError, Problems
 
@@ -37,6 +38,8 @@ class Labels:
     groups: dict[str, set[str]] = field(default_factory=dict)
     # The file names no recording, so its own name does.
     is_sidecar: bool = False
+    # Headings of a table without labels that might be labels.
+    unread: list[str] = field(default_factory=list)
 
     @property
     def classes(self) -> set[str]:
@@ -89,12 +92,22 @@ def read_labels(path: Path, reading: Reading = Reading()) -> Labels:
         return Labels("strong", {labelled_name(path.name): read_jams(path)}, is_sidecar=True).settle_tags(set())
     table = read_table(path, reading.label_column, may_lack_header=True)
     table.fall_back("filename", _OTHER_FILE_HEADINGS)
-    if not table.columns.keys() & {"event_label", "event_labels"}:
-        table.fall_back("event_label", _OTHER_LABEL_HEADINGS, only_one=True)
+    if not reading.label_column:
+        _choose_label_column(table)
     table.fall_back("split", SPLIT_HEADINGS)
     table.fall_back("group", [reading.group_column])
     labels = _timed(table, reading) if table.columns.keys() & {"onset", "offset"} else _untimed(table, reading)
     return labels.settle_tags(set())
+
+
+def _choose_label_column(table: Table) -> None:
+    """Raven's Annotation is as often a remark as a class, so beside Species it is only one more candidate."""
+    usual = table.columns.get("event_label", table.columns.get("event_labels"))
+    if usual is None or [usual] == table.find("Annotation"):
+        found = [i for heading in ("Annotation", *_OTHER_LABEL_HEADINGS) for i in table.find(heading)]
+        if len(filled := [i for i in found if any(cells[i] for _, cells in table.rows)]) > 1:
+            raise ambiguous(table.path, [table.headings[i] for i in filled], "event_label")
+        table.columns |= {"event_label": (filled or found)[0]} if found else {}
 
 
 def _rows(table: Table, labels: Labels, reading: Reading) -> list[tuple[str, int, dict[str, str]]]:
@@ -119,10 +132,10 @@ def _untimed(table: Table, reading: Reading) -> Labels:
     unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
     if column:
         unknown = [b for a, b in pairwise(unknown) if _rises(table, a, b)]
-    if unknown:
+    if unknown and (column or not reading.mixed):
         needed, name = "onset and offset" if column else "event_labels", table.headings[unknown[-1]]
         raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
-    labels = Labels("weak" if column else "unlabelled")
+    labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
     for clip, _, row in _rows(table, labels, reading):
         labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
     return labels
@@ -133,6 +146,10 @@ def _rises(table: Table, first: int, second: int) -> bool:
     pairs = [(cells[first], cells[second]) for _, cells in table.rows if cells[first] or cells[second]]
     if not pairs or not all(is_number(cell.replace(":", "")) for pair in pairs for cell in pair):
         return False
+    headings = f"{table.headings[first]} {table.headings[second]}".casefold()
+    has_fractions = any(re.search("[.,:]", a + b) for a, b in pairs) and "lat" not in headings
+    if not has_fractions and not re.search(r"from|start|begin|onset|time|t0|t1|min|sample|frame", headings):
+        return False
     return all(":" in a + b or float(a.replace(",", ".")) <= float(b.replace(",", ".")) for a, b in pairs)
 
 
@@ -142,11 +159,13 @@ def _timed(table: Table, reading: Reading) -> Labels:
     # Over several files, Raven counts Begin Time from the first one's start.
     table.fall_back("file_onset", ["File Offset"])
     by_duration = "offset" not in table.columns and "duration" in table.columns
-    table.require("onset", "duration" if by_duration else "offset", "event_label")
+    if table.rows or "filename" in table.columns:
+        table.require("onset", "duration" if by_duration else "offset", "event_label")
     labels, problems = Labels("strong"), Problems()
     rows = _rows(table, labels, reading)
-    if table.find("Selection") and len(labels.events) > 1 and "file_onset" not in table.columns:
-        raise InputError(f"{table.path} is a Raven table over several files. Add its measurement File Offset (s).")
+    if _lacks_a_measurement(table, labels, rows):
+        needed = "Add its measurements Begin File and File Offset (s)"
+        raise InputError(f"{table.path} is a Raven table over several files. {needed}.")
     for clip, line, row in rows:
         start, end, label = row["onset"], row["duration" if by_duration else "offset"], row["event_label"]
         if reading.mixed and row.get("event_labels"):
@@ -160,6 +179,13 @@ def _timed(table: Table, reading: Reading) -> Labels:
                 raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
     problems.refuse()
     return labels
+
+
+def _lacks_a_measurement(table: Table, labels: Labels, rows: list[tuple[str, int, dict[str, str]]]) -> bool:
+    if "file_onset" not in table.columns:
+        return bool(table.find("Selection")) and len(labels.events) > 1
+    times = ([table.time(line, name, row[name]) for name in ("onset", "file_onset")] for _, line, row in rows)
+    return labels.is_sidecar and any(abs(overall - in_file) > 1000 for overall, in_file in times)
 
 
 def _is_tag(label: str, start: str) -> bool:

@@ -13,6 +13,7 @@ AUDIO_SUFFIXES = tuple(
 )
 # libsndfile reads none of these, and passing over them in silence would lose recordings.
 UNREADABLE_SUFFIXES = (".m4a", ".aac", ".mp4", ".wma", ".webm", ".amr", ".3gp", ".wv", ".wac", ".w4v", ".ape")
+SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 LABEL_SUFFIXES = (".tsv", ".csv", ".txt", ".ann", ".lab", ".jams")
 _LABEL_ENDING = re.compile(
     r"(\.table\.\d+|\.birdnet)?(\.selections|\.selection\.table|\.audacity|\.raven|[._-](labels?|annotations?))?\.\w+$",

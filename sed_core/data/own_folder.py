@@ -1,6 +1,7 @@
 """Any folder of audio with labels becomes a corpus."""
 
 import re
+from collections.abc import Iterator
 from typing import cast
 
 from sed_core.data.assembly import Files, Part, assemble
@@ -35,20 +36,26 @@ def load_corpus(files: Files, config: DataConfig) -> Corpus:
         notes.append(f"{len(bare)} recordings have no labels, and count as unlabelled, not as silent: {some_of(bare)}")
     if partly := [clip for clip, each in said.items() if each.events is not None and each.supervision == "weak"]:
         notes.append(f"{len(partly)} recordings have a tag without times, so only their tags count: {some_of(partly)}")
-    groups = merged_groups({clip: [files.hashes[clip], *_groups(clip, said[clip], config, problems)] for clip in said})
+    groups = merged_groups({clip: [files.hashes[clip], *_groups(clip, said[clip], config)] for clip in said})
+    problems += [] if problems else _ungrouped(said, config)
     splits = _splits(said, groups, config, problems, notes)
     return assemble(_parts(said, splits, notes), files, notes, problems=problems)
 
 
-def _groups(clip: str, said: Said, config: DataConfig, problems: Problems) -> list[tuple[str, str]]:
-    names = [("column", name) for name in said.groups]
-    if config.group_column and not names and said.tags is not None:
-        problems.append(f"{clip} has nothing in a column {config.group_column!r}. Add it, or change data.group_column.")
-    if pattern := config.group_pattern:
-        if found := re.search(pattern, clip if "/" in pattern else clip_id(clip)):
-            return [*names, ("pattern", found[found.lastindex or 0])]
-        problems.append(f"{clip} does not match data.group_pattern, {pattern}.")
-    return names
+def _groups(clip: str, said: Said, config: DataConfig) -> list[tuple[str, str]]:
+    names, pattern = [("column", name) for name in said.groups], config.group_pattern
+    found = pattern and re.search(pattern, clip if "/" in pattern else clip_id(clip))
+    return [*names, ("pattern", found[found.lastindex or 0])] if found else names
+
+
+def _ungrouped(said: dict[str, Said], config: DataConfig) -> Iterator[str]:
+    """A clip without its group could land on the other side from the rest of it."""
+    kinds = {clip: {kind for kind, _ in _groups(clip, each, config)} for clip, each in said.items()}
+    lacking = [clip for clip, each in said.items() if each.tags is not None and not each.groups]
+    if lacking and (config.group_column or any(each.groups for each in said.values())):
+        yield f"{some_of(lacking)} has nothing in a column {config.group_column or 'group'!r}. Fill it on every row."
+    if config.group_pattern and (lacking := [clip for clip in said if "pattern" not in kinds[clip]]):
+        yield f"{some_of(lacking)} does not match data.group_pattern, {config.group_pattern}."
 
 
 def _splits(

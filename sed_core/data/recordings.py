@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
 
-from sed_core.data.names import clip_id, labelled_name
+from sed_core.data.names import clip_id, is_audio, labelled_name
+from sed_core.data.tables import is_number
 from sed_core.errors import InputError, some_of
 
 
@@ -26,13 +27,14 @@ class Recordings:
         self.paths, self._by_name = sorted(paths), defaultdict[str, list[str]](list)
         for path in self.paths:
             self._by_name[clip_id(path).casefold()].append(path)
-        self._folders = {folder for path in self.paths for folder in folders_of(path)[-1:]}
+        self._folders = {folder for path in self.paths for folder in folders_of(path)}
 
     def named(self, name: str, table: str) -> str | None:
         """For a cell of the file `table`. Of several files of that name, the one whose folders fit best."""
         given, found = folders_of(name), self._by_name.get(clip_id(name).casefold(), [])
-        if given and given[-1] in self._folders:
-            found = [path for path in found if folders_of(path)[-1:] == given[-1:]]
+        # Recorders at two sites write the same names, and one site's file may be missing.
+        needed = self._folders.intersection(given or folders_of(table))
+        found = [path for path in found if needed.issubset(folders_of(path))]
         if len(found) < 2:
             return next(iter(found), None)
         hints = {*folders_of(table), *re.split(r"[\W_]+", table.rpartition("/")[2])}
@@ -52,9 +54,14 @@ class Recordings:
     def beside(self, label_file: str) -> str | None:
         """The recording that a label file is named after, in its own folder or in another."""
         *_, name = label_file.split("/")
-        folder = "".join(f"{part}/" for part in folders_of(label_file)[-1:] if part in self._folders)
         stems = (name.rpartition(".")[0], labelled_name(name))
-        return next(filter(None, (self.named(folder + stem, label_file) for stem in stems)), None)
+        return next(filter(None, (self.named(stem, label_file) for stem in stems)), None)
 
-    def are_mentioned_in(self, text: str) -> bool:
-        return any(clip_id(word.strip()).casefold() in self._by_name for word in re.split(r"[\t\n;,\"]", text))
+    def are_listed_in(self, text: str) -> bool:
+        """Whether about half of the lines name a recording, or half of the recordings are named."""
+        lines = [re.split(r"[\t;,\"]", line) for line in text.splitlines() if line.strip()]
+        names = [
+            [cell.strip() for cell in cells if is_audio(cell.strip()) or not is_number(cell.strip())] for cells in lines
+        ]
+        listing = sum(any(clip_id(name).casefold() in self._by_name for name in own) for own in names)
+        return listing > 0 and listing >= min(len(lines) // 2, len(self.paths) // 2)

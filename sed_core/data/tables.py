@@ -73,12 +73,10 @@ class Table:
         """The columns with this heading, whatever its case, spaces and unit."""
         return [i for i, own in enumerate(self.headings) if _bare(own) == _bare(heading)]
 
-    def fall_back(self, column: str, headings: Sequence[str], only_one: bool = False) -> None:
+    def fall_back(self, column: str, headings: Sequence[str]) -> None:
         """Unless the column is there under a usual heading, take the first of these."""
         found = [i for heading in headings for i in self.find(heading)]
         if found and column not in self.columns:
-            if only_one and len(found) > 1:
-                raise _ambiguous(self.path, [self.headings[i] for i in found], column)
             self.columns[column] = found[0]
 
     def is_index(self, column: int) -> bool:
@@ -218,7 +216,7 @@ def tables_in(folder: Path) -> list[Path]:
     return paths
 
 
-def _ambiguous(path: Path, headings: list[str], column: str) -> InputError:
+def ambiguous(path: Path, headings: list[str], column: str) -> InputError:
     remedy = "Rename or remove one" + (", or for a corpus set data.label_column." if column == "event_label" else ".")
     return InputError(f"{path}: the columns {' and '.join(map(repr, headings))} could each be {column}. {remedy}")
 
@@ -235,7 +233,7 @@ def _positions(path: Path, headings: list[str], label_column: str | None = None)
                 raise InputError(f"{path} has no column {label_column!r}, only: {', '.join(headings)}.")
             named = named if column == "event_label" else []
         if len(named) > 1:
-            raise _ambiguous(path, [headings[i] for i in named], column)
+            raise ambiguous(path, [headings[i] for i in named], column)
         if named:
             positions[column] = named[0]
     return positions

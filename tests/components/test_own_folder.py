@@ -55,7 +55,7 @@ def noted(corpus, text):
 @pytest.mark.parametrize(
     "labels",
     [
-        {"labels.tsv": table()},
+        {"playback_test_labels.tsv": table(), "sites.csv": table("{},north,2020\n", header="file,site,year\n")},
         {"meta/all.CSV": table("C:\\rec\\{}.WAV;0,5;1;Dog\n", header="File;Start;End;Class\n"), "README.txt": "Hello"},
         {f"rec/{name}.txt": "0.5\t1\tDog\n" for name in NAMES},
         {f"notes/{name}.Table.1.selections.txt": "Begin Time (s)\tEnd Time (s)\tSpecies\n.5\t1\tDog" for name in NAMES},
@@ -99,6 +99,7 @@ def test_a_folder_a_class_is_scored_by_clip(folder):
         {"t.csv": "file,label,split\n" + table("{},Dog,Train\n", NAMES[2:], "") + "r0,Dog,test\nr1,Dog,TEST"}
         | audio("{}.wav"),
         {"train.tsv": table(names=NAMES[2:]), "test.tsv": table(names=NAMES[:2])} | audio("{}.wav"),
+        audio("a/b/train/{}.wav", NAMES[2:]) | audio("a/b/test/{}.wav", NAMES[:2]) | {"t.tsv": table()},
         audio("train/Dog/{}.wav", NAMES[2:]) | audio("test/Dog/{}.wav", NAMES[:2]) | audio("train/Cat/c{}.wav"),
     ],
 )
@@ -161,6 +162,15 @@ def test_groups_join_through_any_chain_of_keys():
         ({"t.tsv": table()}, {"group_pattern": "r[0-8]"}, "r9.wav does not match"),
         ({"t.csv": "file,label,split\nr0,Dog,train\nr1,Dog,dev"}, {}, "the split 'dev' is none of"),
         ({"train.tsv": table(), "test.tsv": table(names=NAMES[:1])}, {}, "r0.wav is in the splits test and train"),
+        ({"labels.txt": table() + "r0\t2\t1\tDog"}, {}, "labels.txt, line 14"),
+        (
+            {"t.csv": table("{}.wav,0,1,Dog\n", header="slice,start,end,class\n")},
+            {},
+            "which column names the recordings",
+        ),
+        ({"a/x.wav": None, "b/y.wav": None, "labels.xlsx": "PK"}, {}, "(?s)has no labels.*save it as CSV"),
+        ({"t.csv": "file,label,group\nr0,Dog,north\nr1,Dog,\nr2,Dog,"}, {}, "r2.wav has nothing in a column 'group'"),
+        (audio("train/Dog/{}.wav") | audio("test/Dog/t{}.wav") | audio("dev/Dog/d{}.wav"), {}, "dev is none of train"),
         ({"t.csv": "file,from,to,label\nr0,1,2,Dog"}, {}, "'to' holds is unclear"),
     ],
 )
@@ -207,3 +217,27 @@ def test_the_settings_that_check_names_resolve_the_finchs_syllables(tmp_path):
     (left,) = resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1)
     assert left.endswith("of '5'; no setting helps '5', where that is under 2 ms")
     assert ", " not in left.split(": ")[1].partition(";")[0]
+
+
+def test_the_labels_of_a_missing_recording_never_go_to_its_namesake_at_another_site(folder):
+    labels = {f"{site}/labels/{name}.txt": f"0\t1\t{site}" for site in ("north", "south") for name in NAMES}
+    corpus = load(folder(audio("north/audio/{}.wav") | audio("south/audio/{}.wav", NAMES[1:]) | labels))
+    assert {(clip.path[:5], clip.tags) for clip in corpus.clips} == {("north", ("north",)), ("south", ("south",))}
+    assert noted(corpus, "have no audio: south/labels/r0.txt")
+
+
+@pytest.mark.parametrize("columns", ["", "\tBegin File\tSpecies"])
+def test_an_empty_raven_table_means_no_events(folder, columns):
+    empty = {"r0.Table.1.selections.txt": f"Selection\tBegin Time (s)\tEnd Time (s){columns}\n"}
+    corpus = load(folder(audio("{}.wav") | {"t.tsv": table(names=NAMES[1:])} | empty))
+    assert [(clip.supervision, clip.events) for clip in corpus.clips if clip.path == "r0.wav"] == [("strong", ())]
+
+
+def test_other_numbers_beside_tags_are_not_taken_for_times(folder):
+    rows = table("{},Dog,2020,3000,1.5,9.5\n", header="file,label,year,source,latitude,longitude\n")
+    assert (
+        load(
+            folder(audio("{}.wav") | {"t.csv": rows.replace(",3000,", ",3000,x,").replace("source,", "source,by,")})
+        ).sizes["weak"]
+        == 7
+    )

@@ -42,12 +42,13 @@ def test_every_form_gives_the_same_events(tmp_path, name, content):
     assert read(tmp_path, name, content).events == {"a.1": EVENTS}
 
 
-def test_a_raven_table_over_several_files_counts_from_each_files_start(tmp_path):
+@pytest.mark.parametrize("lacking", ["File Offset (s)", "Begin File"])
+def test_a_raven_table_over_several_files_counts_from_each_files_start(tmp_path, lacking):
     rows = "1\t0.5\t1.25\ta.wav\t0.5\tx\n2\t61\t63\tb.wav\t1\tx\n"
     table = f"Selection\tBegin Time (s)\tEnd Time (s)\tBegin File\tFile Offset (s)\tAnnotation\n{rows}"
     assert read(tmp_path, "t.txt", table).events["b"] == [("x", 1_000_000, 3_000_000)]
-    with pytest.raises(InputError, match="Add its measurement File Offset"):
-        read(tmp_path, "t.txt", table.replace("File Offset (s)", "Notes"))
+    with pytest.raises(InputError, match="Add its measurements"):
+        read(tmp_path, "t.txt", table.replace(lacking, "Notes"))
 
 
 def test_two_columns_that_could_be_the_label_need_a_choice(tmp_path):
@@ -55,6 +56,12 @@ def test_two_columns_that_could_be_the_label_need_a_choice(tmp_path):
     with pytest.raises(InputError, match=r"'Species' and 'Call Type' could each be event_label.*data\.label_column"):
         read(tmp_path, "a.txt", table)
     assert read(tmp_path, "a.txt", table, label_column="call type").classes == {"song"}
+    with pytest.raises(InputError, match="no column 'event_label'"):
+        read(tmp_path, "a.txt", table, label_column="misspelt")
+    remarks = table.replace("Call Type", "Annotation")
+    with pytest.raises(InputError, match="'Annotation' and 'Species' could each be"):
+        read(tmp_path, "a.txt", remarks)
+    assert read(tmp_path, "a.txt", remarks.replace("song", "")).events == {"a": EVENTS}
 
 
 def test_every_bad_row_is_named_at_once(tmp_path):

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sed_core.data.assembly import Files
-from sed_core.data.names import UNREADABLE_SUFFIXES, is_audio, is_hidden, is_label_file
+from sed_core.data.names import SPREADSHEET_SUFFIXES, UNREADABLE_SUFFIXES, is_audio, is_hidden, is_label_file
 from sed_core.files import replacing
 from sed_core.settings import fingerprint
 
 
 def is_corpus_file(path: str) -> bool:
-    is_sound = is_audio(path) or path.lower().endswith(UNREADABLE_SUFFIXES)
-    return (is_sound or is_label_file(path)) and not is_hidden(path)
+    is_known = is_audio(path) or path.lower().endswith(UNREADABLE_SUFFIXES + SPREADSHEET_SUFFIXES)
+    return (is_known or is_label_file(path)) and not is_hidden(path)
 
 
 class DataSource(ABC):

@@ -22,9 +22,15 @@ from sed_core.files import replacing
 class Wanted:
     format: str
     out: Path | None
+    # It was written with a slash at its end.
+    out_is_folder: bool
     plots: Path | None
     threshold: float | None
     overwrite: bool
+
+    @property
+    def folder(self) -> Path | None:
+        return self.out if self.out and (self.out_is_folder or self.out.is_dir()) else None
 
 
 def _recordings(given: Iterable[Path]) -> dict[Path, Path]:
@@ -58,7 +64,7 @@ def _targets(recordings: dict[Path, Path], folder: Path, ending: str) -> dict[Pa
 
 def _label_files(recordings: dict[Path, Path], wanted: Wanted) -> dict[Path, Path | None]:
     """Where each recording's Raven or Audacity file goes. None is standard output."""
-    if len(recordings) == 1 and (wanted.out is None or (wanted.out.suffix and not wanted.out.is_dir())):
+    if len(recordings) == 1 and (wanted.out is None or (wanted.out.suffix and not wanted.folder)):
         return dict.fromkeys(recordings, wanted.out)
     if wanted.out is None or wanted.out.is_file():
         raise InputError(f"--format {wanted.format} writes a file for each recording. Give a folder as --out.")
@@ -83,7 +89,7 @@ def _writing(path: Path | None) -> Iterator[TextIO]:
 def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
     """A recording that cannot be read is named at the end, and costs none of the others."""
     recordings, is_table = _recordings(audio), wanted.format == "tsv"
-    table = wanted.out / "detections.tsv" if wanted.out and wanted.out.is_dir() else wanted.out
+    table = wanted.folder / "detections.tsv" if wanted.folder else wanted.out
     targets = {} if is_table else _label_files(recordings, wanted)
     # They may be somebody's labels.
     taken = [str(path) for path in ([table] if is_table else targets.values()) if path and path.exists()]
