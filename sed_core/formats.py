@@ -29,6 +29,10 @@ VERSIONS = {
 }
 
 
+class DamagedError(InputError):
+    pass
+
+
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -43,7 +47,7 @@ def decode(kind: str, text: str | bytes, origin: object) -> dict[str, Any]:
         content = json.loads(text)
         name, version = content.pop("format"), int(content.pop("format_version"))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{origin} is damaged, or is no sedlab {kind} file") from error
+        raise DamagedError(f"{origin} is damaged, or is no sedlab {kind} file") from error
     if name != f"sedlab-{kind}":
         raise InputError(f"{origin} is a {name} file, not a sedlab-{kind} file")
     if version > VERSIONS[kind]:
@@ -72,7 +76,7 @@ def read_header(path: Path, kind: str) -> dict[str, Any]:
         with safe_open(path, framework="numpy") as file:
             return decode(kind, (file.metadata() or {}).get("sedlab", ""), path)
     except SafetensorError as error:
-        raise InputError(f"{path} is damaged, or is no sedlab {kind} file") from error
+        raise DamagedError(f"{path} is damaged, or is no sedlab {kind} file") from error
 
 
 def read_arrays(path: Path, kind: str) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:

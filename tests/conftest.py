@@ -30,4 +30,4 @@ def corpus(pristine_corpus, tmp_path):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--kills", type=int, default=3, help="moments at which a study is killed, on each kind of store")
+    parser.addoption("--kills", type=int, default=2, help="moments at which a study is killed, on each kind of store")

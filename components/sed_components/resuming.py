@@ -16,6 +16,9 @@ from sed_core.training.device import device_name
 from sed_core.training.loop import History
 from sed_core.training.trainer import Trainer
 
+# After this long the process ends even without its checkpoint, as when the store is away.
+_SECONDS_TO_STOP = 120
+
 
 class Resumable:
     def __init__(self, trainer: Trainer, context: Context) -> None:
@@ -54,12 +57,15 @@ class Resumable:
 
         def stop_soon(*_: object) -> None:
             self._must_stop = True
+            signal.alarm(_SECONDS_TO_STOP)
 
         numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
         previous = {n: signal.signal(n, stop_soon) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
         try:
             yield
         finally:
+            if self._must_stop:
+                signal.alarm(0)
             for number, handler in previous.items():
                 signal.signal(number, handler)
 

@@ -112,13 +112,14 @@ class S3Folder:
 
     def _patiently(self, request: Callable[[], T]) -> T:
         """boto3 repeats single requests for a while. This also repeats what a restart broke off halfway."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        failing_since = None
         with self._explained():
             while True:
                 try:
                     return request()
                 except (BotoCoreError, ClientError, RetriesExceededError) as error:
-                    if not _may_pass(error) or time.monotonic() > deadline:
+                    failing_since = failing_since or time.monotonic()
+                    if not _may_pass(error) or time.monotonic() - failing_since > PATIENCE_SECONDS:
                         raise
                     time.sleep(2)
 

@@ -44,11 +44,11 @@ class Workers:
 
     def execute(self, job: Job) -> None:
         """As `execute`, with the tracker told from this process. Any failure is a JobError."""
+        if self._stopped:
+            raise JobError(INTERRUPTED)
         if self._store.find(job.step.name, job.key):
             execute(job, self._store, self._tracker)
             return
-        if self._stopped:
-            raise JobError("stopped")
         receiver, sender = _SPAWN.Pipe(duplex=False)
         process = _SPAWN.Process(target=_work, args=(job, self._store.uri, sender), daemon=False)
         process.start()

@@ -46,5 +46,6 @@ def run_cells(workflow: Workflow, tracker: Tracker, at_once: int | None = None) 
                         failures[cell] = str(error)
         except BaseException:
             workers.stop()
+            pool.shutdown(cancel_futures=True)
             raise
     return failures

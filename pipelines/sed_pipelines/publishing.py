@@ -41,6 +41,10 @@ def publish(workflow: Workflow, tracker: Tracker, mlflow: MlflowTracker | None, 
     """Fill `out`, and return the report as text."""
     store, output = workflow.store, execute(report_job(workflow), workflow.store, tracker)
     folder = store.fetch(output, output.files)
+    missing = set(workflow.missing())
+    cells = [cell for cell in workflow.study.cells if cell not in missing]
+    rows, outputs = list(map(workflow.row, cells)), [workflow.output(workflow.postprocess(cell)) for cell in cells]
+    run_ids = (mlflow and mlflow.ask(lambda runs: runs.run_ids(rows))) or [""] * len(cells)
     prepare_out(out)
     names, earlier = [name for name in output.files if name != TEXT], (out / _WRITTEN).read_text(encoding="utf-8")
     # Files of an earlier run would pass for this one's, also if this one is killed among them.
@@ -49,10 +53,6 @@ def publish(workflow: Workflow, tracker: Tracker, mlflow: MlflowTracker | None, 
             (out / name).unlink(missing_ok=True)
     with replacing(out / _WRITTEN) as draft:
         draft.write_text("\n".join(names), encoding="utf-8")
-    missing = set(workflow.missing())
-    cells = [cell for cell in workflow.study.cells if cell not in missing]
-    rows, outputs = list(map(workflow.row, cells)), [workflow.output(workflow.postprocess(cell)) for cell in cells]
-    run_ids = (mlflow and mlflow.ask(lambda runs: runs.run_ids(rows))) or [""] * len(cells)
     models = (f"{store.locate(each)}/{MODEL}" for each in outputs)
     records = ((c.dataset, c.arm, c.seed, *rest) for c, *rest in zip(cells, models, run_ids, strict=True))
     with replacing(out / "runs.csv") as draft:

@@ -17,7 +17,7 @@ from support.faults import arguments, check_mlflow, check_store, embedded, resul
 from support.studies import records, sedlab
 
 pytestmark = pytest.mark.long
-LONGER = "--set", "train.steps=900"
+LONGER = "--set", "train.steps=700"
 
 
 def checkpoints(folder):

@@ -226,3 +226,11 @@ def test_the_search_and_the_cross_check_are_open_to_any_arm_and_train_nothing(wo
     rows = {row["Metric"]: row for row in records(work / "out/cross-check.csv")}
     assert rows["Segment F1 (micro)"]["sedlab"] == rows["Segment F1 (micro)"]["Toolkit's value"] != "0.00000"
     assert not (work / "out/summary-differences.csv").exists(), "the earlier run's table is gone"
+
+
+def test_a_file_that_cannot_be_logged_holds_up_nothing_else(work):
+    path = next(work.glob("sedlab-store/postprocess/*/model/model.safetensors"))
+    path.write_bytes(b"rotten")
+    assert f"{path} is missing or altered" in sedlab(*RUN, cwd=work).stderr
+    assert {run.info.status for run in mlflow_runs(work)[1]} == {"FINISHED"}
+    assert all(row["mlflow_run_id"] for row in records(work / "out/runs.csv"))

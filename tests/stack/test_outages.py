@@ -36,7 +36,10 @@ def test_kill_at_random_moments(pristine_corpus, prefix, tmp_path, pytestconfig)
 
 
 def test_two_other_hosts_at_once_take_over_an_interrupted_training(pristine_corpus, prefix, mlflow_uri, tmp_path):
-    options, env = arguments(pristine_corpus, *longer(900), "--store", prefix), {"SEDLAB_CACHE": "cache"}
+    options, env = (
+        arguments(pristine_corpus, *longer(600), "--set", "train.checkpoint_seconds=300", "--store", prefix),
+        {"SEDLAB_CACHE": "cache"},
+    )
     env["MLFLOW_TRACKING_URI"] = mlflow_uri
     with running(options, tmp_path / "first", env) as process:
         until(process, "ETA")
@@ -46,7 +49,7 @@ def test_two_other_hosts_at_once_take_over_an_interrupted_training(pristine_corp
     with running(options, tmp_path / "a", env) as a, running(options, tmp_path / "b", env) as b:
         logs = a.stderr.read() + b.stderr.read()
         assert (a.wait(), b.wait(), logs.count("resuming after step")) == (0, 0, 2), logs
-    sedlab(*arguments(pristine_corpus, *longer(900)), cwd=tmp_path)
+    sedlab(*arguments(pristine_corpus, *longer(600)), cwd=tmp_path)
     assert results(tmp_path / "a") == results(tmp_path / "b") == results(tmp_path)
     assert (
         S3Folder.at(records(tmp_path / "a/out/runs.csv")[0]["model"]).read("model.safetensors")

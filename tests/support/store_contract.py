@@ -70,6 +70,12 @@ class StoreContract:
         with pytest.raises(JobError, match="weights is missing or altered"):
             open_again().fetch(output, ["weights"])
 
+    def test_a_damaged_manifest_names_the_folder_to_delete(self, store, overwrite):
+        put(store, "key", {"a": b"1"})
+        overwrite(f"{store.uri}/step/key/manifest.json", b'{"format": "sedl')
+        with pytest.raises(JobError, match=f"truncated or altered. Delete {store.uri}/step/key "):
+            store.find("step", "key")
+
     def test_a_job_runs_once(self, store):
         calls, job = [], job_on(put(store, "key", {"a": b"x"}))
         tracker = Relay(lambda method, arguments: calls.append((method, arguments[2:])))

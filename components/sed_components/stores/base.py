@@ -54,8 +54,12 @@ class Output:
 
     @classmethod
     def decode(cls, text: bytes, origin: object) -> "Output":
-        content = formats.decode("manifest", text, origin)
-        return cls(outcome=Outcome(**content.pop("outcome")), **content)
+        try:
+            content = formats.decode("manifest", text, origin)
+            return cls(outcome=Outcome(**content.pop("outcome")), **content)
+        except (formats.DamagedError, KeyError, TypeError) as error:
+            home = str(origin).rpartition("/")[0]
+            raise JobError(f"{origin} is truncated or altered. Delete {home} to have it made again.") from error
 
 
 class StoredFile(NamedTuple):

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from sed_components.stores.base import IN_USE, Store, StoredFile
 from sed_components.stores.checkpoints import CHECKPOINTS
+from sed_core.errors import JobError
 
 # Nothing on S3 shows whether an upload's process lives, so one counts as abandoned after this long a silence.
 SILENT_HOURS = 6
@@ -61,7 +62,10 @@ def _stored(store: Store, silence: float) -> Iterator[Garbage]:
         if found := _CHECKPOINT.match(file.name) or _UPLOAD.match(file.name):
             groups[found[0], *found.groups()].append(file)
     for (home, step, key, *prefix), files in sorted(groups.items()):
-        output = store.find(step, key)
+        try:
+            output = store.find(step, key)
+        except JobError:  # without its manifest, nothing shows which files count
+            continue
         if prefix and (output is None or output.prefix != prefix[0]) and min(file.age for file in files) >= silence:
             kind = "abandoned attempt"
         elif output and not prefix:

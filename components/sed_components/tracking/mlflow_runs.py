@@ -24,7 +24,7 @@ from sed_components.tracking import mlflow_view
 from sed_components.tracking.mlflow_content import LONGEST_TAG, digest_tag, output_tags, part_name
 from sed_components.tracking.tracker import INTERRUPTED, Tracker
 from sed_core import formats
-from sed_core.errors import InputError
+from sed_core.errors import InputError, JobError
 
 IDENTITY, STUDY, JOB = "sedlab.identity", "sedlab.study", "sedlab.last_started"
 
@@ -67,6 +67,13 @@ class MlflowRuns(Tracker):
                 raise PermissionError("it refused the credentials") from error
             raise
 
+    @staticmethod
+    def is_lasting(error: Exception) -> bool:
+        """Whether the same call would fail again, as with a damaged file or an artifact that is too large."""
+        status = getattr(getattr(error, "response", None), "status_code", 0)
+        status = error.get_http_status_code() if isinstance(error, MlflowException) else status
+        return isinstance(error, InputError | JobError) or status in (400, 403, 413)
+
     def started(self, job: Job) -> None:
         # This call may come late, or another process may have finished the job by now.
         done = self._store and self._store.find(job.step.name, job.key)
@@ -82,10 +89,12 @@ class MlflowRuns(Tracker):
     def finished(self, job: Job, output: Output, cached: bool) -> None:
         for run in job.runs:
             known = self._run_for(run, job, output.digest)
-            if known.tags.get(digest_tag(job)) != output.digest:
-                self._fill(run, known, job, output, cached)
-            if job.step.ends_run:
-                self._set_status(known, "FINISHED" if output.outcome.facts.get("complete", True) else "FAILED")
+            try:
+                if known.tags.get(digest_tag(job)) != output.digest:
+                    self._fill(run, known, job, output, cached)
+            finally:
+                if job.step.ends_run:
+                    self._set_status(known, "FINISHED" if output.outcome.facts.get("complete", True) else "FAILED")
         if job.runs and not cached:
             self._end_abandoned(job)
 

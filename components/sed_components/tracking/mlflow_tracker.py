@@ -22,7 +22,7 @@ Call = Callable[["MlflowRuns"], Any]
 
 # After a call has taken this long, the server is asked whether it is there at all.
 _SECONDS_BEFORE_PROBING = 1
-_SECONDS_BETWEEN_TRIES = 10
+_SECONDS_BETWEEN_TRIES, _SECONDS_FOR_GREETING = 10, 8
 
 
 def _in_background(work: Callable[[], T]) -> Future[T]:
@@ -39,6 +39,10 @@ def _in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
+def _reason(error: BaseException) -> str:
+    return without_credentials(str(error).partition("\n")[0][:400])
+
+
 class MlflowTracker(Relay):
     """While MLflow fails, what jobs report waits here. If it never comes back, a later run logs it from the store."""
 
@@ -49,14 +53,17 @@ class MlflowTracker(Relay):
         self._runs: MlflowRuns | None = None
         self._waiting: list[Call] = []
         self._failed_at: float | None = None
-        self._has_warned = self._is_refused = False
+        self._has_warned = self._is_refused = self._is_awaited = False
         _in_background(self._serve)
         self._first = self._submit(lambda runs: runs.greet(), keep=False)
 
     def require_access(self) -> None:
         """Refused credentials are a mistake that no later run mends. A server that is away is not."""
-        if self.backend.address:
-            self._first.result()
+        self._is_awaited = True
+        is_late = self.backend.address and not wait([self._first], _SECONDS_FOR_GREETING).done
+        self._is_awaited = False
+        if is_late:
+            self._warn_once("it does not answer")
         if self._is_refused:
             names = "MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD, or MLFLOW_TRACKING_TOKEN"
             raise InputError(
@@ -93,7 +100,12 @@ class MlflowTracker(Relay):
     def _catch_up(self, question: Call | None) -> Any:
         runs = self._runs = self._runs or self._watched(partial(self.backend.connect, self._store))
         while self._waiting:
-            self._watched(partial(self._waiting[0], runs))
+            try:
+                self._watched(partial(self._waiting[0], runs))
+            except Exception as error:
+                if not runs.is_lasting(error):
+                    raise
+                self._warn(f"Warning: something could not be logged to MLflow: {_reason(error)}")
             del self._waiting[0]
         answer, self._failed_at = question and self._watched(partial(question, runs)), None
         return answer
@@ -115,7 +127,11 @@ class MlflowTracker(Relay):
         # What it knew of the runs may be out of date by the time the server is back.
         self._runs, self._failed_at = None, time.monotonic()
         self._is_refused = is_first and isinstance(error, PermissionError) and bool(self.backend.address)
-        if not self._has_warned and not self._is_refused:
-            self._has_warned, reason = True, str(error).partition("\n")[0][:300]
+        if not (self._is_refused and self._is_awaited):
+            self._warn_once(_reason(error))
+
+    def _warn_once(self, reason: str) -> None:
+        if not self._has_warned:
+            self._has_warned = True
             advice = "The work goes on. What cannot be logged by its end, running the study again logs."
-            self._warn(without_credentials(f"Warning: MLflow at {self.backend.uri} failed: {reason}. {advice}"))
+            self._warn(f"Warning: MLflow at {without_credentials(self.backend.uri)} failed: {reason}. {advice}")

@@ -23,12 +23,11 @@ def run(request: Request, store_uri: str, out: Path | None, at_once: int | None)
     study, store = plan_study(request), open_store(store_uri)
     require_runnable(study)
     store.prepare()
-    workflow = Workflow(pin_data(study, store), store)
     prepare_out(out := out or DEFAULT_OUT / study.name)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
         mlflow.require_access()
-        tracker = Relay.to(console, mlflow)
+        workflow, tracker = Workflow(pin_data(study, store), store), Relay.to(console, mlflow)
         try:
             for dataset in study.datasets:
                 execute(workflow.download(dataset), store, tracker)

@@ -103,12 +103,14 @@ def plan(store_uri: str, run_id: str, study: str, data: str, seeds: int, only: s
         planned, store = plan_study(Request(study, *options)), open_store(store_uri)
         require_runnable(planned)
         store.prepare()
+        if os.environ.get("MLFLOW_TRACKING_URI"):
+            with closing(MlflowTracker(store, lambda text: print(text, file=sys.stderr))) as mlflow:
+                mlflow.require_access()
         with store.stage("plan") as folder:
             write_study(folder / STUDY_RECORD, pin_data(planned, store), store, [])
             store.commit("plan", fingerprint(run_id), folder, Outcome())
     with _pod(store_uri, run_id) as pod:
         if pod.mlflow:
-            pod.mlflow.require_access()
             ui = os.environ.get("SEDLAB_KFP_URL", "").rstrip("/")
             tags = {"sedlab.kfp_run_id": run_id} | ({"sedlab.kfp_run": f"{ui}/#/runs/details/{run_id}"} if ui else {})
             pod.mlflow.ask(lambda runs: runs.begin(pod.workflow.study_run, tags))
