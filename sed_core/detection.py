@@ -40,6 +40,8 @@ class Detector:
     model: TrainedModel
     postprocessor: Postprocessor
     device: torch.device
+    # Quicker where the device has it natively, but no longer equal to the evaluation.
+    bfloat16: bool = False
 
     @classmethod
     def load(cls, folder: str | PathLike[str], device: str | torch.device | None = None) -> "Detector":
@@ -98,7 +100,7 @@ class Detector:
         while batch := list(islice(windows, prediction_batch(self.device))):
             decibels, lengths = as_stored(batch, recipe.features)
             given = to_device(decibels, self.device), to_device(lengths, self.device)
-            yield from zip(*predict(model.network, model.normaliser, [given], recipe), strict=True)
+            yield from zip(*predict(model.network, model.normaliser, [given], recipe, self.bfloat16), strict=True)
 
 
 def _source(audio: Audio, sample_rate: int | None) -> tuple[Source, str]:

@@ -1,4 +1,4 @@
-"""A network's probabilities for clips, always in float32."""
+"""A network's probabilities for clips. Evaluation computes them in float32 throughout."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -32,13 +32,19 @@ def _evaluating(*modules: torch.nn.Module) -> Iterator[None]:
 
 
 def predict(
-    network: Network, normaliser: Normaliser, batches: Iterable[tuple[Tensor, Tensor]], recipe: Recipe
+    network: Network,
+    normaliser: Normaliser,
+    batches: Iterable[tuple[Tensor, Tensor]],
+    recipe: Recipe,
+    bfloat16: bool = False,
 ) -> Probabilities:
     """From batches of (decibels, lengths): frame probabilities (clip, frame, class), and those of whole clips."""
     outputs = []
     with _evaluating(network, normaliser):
         for decibels, lengths in batches:
             valid = valid_outputs(lengths, recipe) if recipe.features.pad == "window" else None
-            outputs.append(network(normaliser(decibels.float(), lengths), (), valid))
+            features = normaliser(decibels.float(), lengths)
+            with torch.autocast(features.device.type, torch.bfloat16, bfloat16):
+                outputs.append(network(features, (), valid))
     frame, clip = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
     return frame, clip

@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
@@ -27,6 +27,7 @@ class Wanted:
     plots: Path | None
     threshold: float | None
     overwrite: bool
+    bfloat16: bool
 
     @property
     def folder(self) -> Path | None:
@@ -100,7 +101,11 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
     from sed_core.training.device import prepare_process
 
     prepare_process(None)
-    detector, problems, console = load_detector(model, store), Problems(), Console(stderr=True)
+    detector, problems, console = (
+        replace(load_detector(model, store), bfloat16=wanted.bfloat16),
+        Problems(),
+        Console(stderr=True),
+    )
     detector = detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
     features, plots = detector.model.recipe.features, wanted.plots and _targets(recordings, wanted.plots, ".png")
     shows_bar = console.is_terminal and wanted.out is not None
