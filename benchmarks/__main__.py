@@ -6,5 +6,5 @@ if __name__ == "__main__":
     commands.main([])
     scoring.main([])
     extraction.main()
-    detection.main([])
+    detection.main()
     training.main([])

@@ -142,6 +142,7 @@ def detect(
     plot: Annotated[Path | None, Option(metavar="DIR", help="Save a picture of each recording here.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="For all classes.  [default: the model's]")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace files at --out.")] = False,
+    bfloat16: Annotated[bool, Option("--bfloat16", help="Quicker where it is native, and less exact.")] = False,
     store: Annotated[
         str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Whose MLflow has runs:/… and models:/….")
     ] = DEFAULT_STORE,
@@ -149,12 +150,8 @@ def detect(
     """Find events in recordings of any length."""
     from sed_pipelines.commands.detect import Wanted, detect
 
-    detect(
-        model,
-        audio,
-        store,
-        Wanted(format_.value, Path(out) if out else None, (out or "").endswith("/"), plot, threshold, overwrite),
-    )
+    place = Path(out) if out else None, (out or "").endswith("/")
+    detect(model, audio, store, Wanted(format_.value, *place, plot, threshold, overwrite, bfloat16))
 
 
 @app.command()

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from sed_pipelines.planner import Request, plan_study
-from support.shared import ROOT
+from support.shared import ROOT, shared
+from support.studies import records, sedlab
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,3 +34,23 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}, target
+
+
+def test_the_detection_example(pristine_corpus):
+    given = {"model": next(ROOT.glob("tests/stored/*/store/postprocess/*/model"))}
+    given["recording"] = next(pristine_corpus.rglob("*.wav"))
+    exec(example("detect.md", "python"), given)
+    assert {event.label for event in given["events"]} & set(given["detector"].classes)
+
+
+@pytest.mark.long
+def test_the_tutorial_reaches_its_scores_on_the_finch(tmp_path):
+    (tmp_path / "birds.yaml").write_text(example("tutorial.md", "yaml"))
+    assert "no setting helps '5'" in sedlab("check", shared("data/finch"), "--study", "birds.yaml", cwd=tmp_path).stdout
+    sedlab("run", "birds.yaml", "--data", shared("data/finch"), "--set", "train.threads=1", cwd=tmp_path)
+    rows = records(tmp_path / "sedlab-out/birds/results.csv")
+    f1 = {
+        row["class"]: float(row["value"]) for row in rows if (row["split"], row["metric"]) == ("test", "event_f1_macro")
+    }
+    assert f1[""] >= 0.87
+    assert sum(f1[name] for name in "01234678") / 8 >= 0.97

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import mlflow
@@ -116,6 +117,8 @@ def test_a_window_scores_the_same_alone_and_in_a_batch(detector):
     samples = recording(30, [(0.2, 0.7, "=NA")])
     alone, among = (detector.scores(each, RATE)[0][:50] for each in (samples[: 2 * RATE], samples))
     np.testing.assert_allclose(alone, among, atol=1e-5)
+    quicker = replace(detector, bfloat16=True).scores(samples[: 2 * RATE], RATE)[0][:50]
+    assert 0 < abs(quicker - alone).max() < 0.03
 
 
 @pytest.mark.parametrize(("rate", "channels", "suffix"), [(16_000, 1, "wav"), (44_100, 2, "flac"), (48_000, 1, "aiff")])
