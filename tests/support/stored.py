@@ -32,6 +32,10 @@ arms:
     extends: demo/esa-net
     model: {width: 4, ff_width: 4, branch_ff_width: 2}
     train: {batch: {strong: 2, weak: 2, unlabelled: 2}}
+  best:
+    extends: beyond/best
+    model: {gru_width: 3}
+    train: {batch: {strong: 2, weak: 2}}
 """
 
 
