@@ -217,7 +217,7 @@ def test_a_pickled_or_incomplete_or_broken_file_is_refused(tmp_path):
     np.savez(tmp_path / "a.npz", scores=np.array([None]), filenames=["a"], classes=["x"], frame_seconds=1)
     np.savez(tmp_path / "b.npz", scores=[])
     (tmp_path / "c.safetensors").write_text("no")
-    for name, message in (("a.npz", "cannot be read"), ("b.npz", "lacks classes"), ("c.safetensors", "cannot be read")):
+    for name, message in (("a.npz", "cannot be read"), ("b.npz", "lacks classes"), ("c.safetensors", "is damaged")):
         with pytest.raises(InputError, match=message):
             read_scores(tmp_path / name)
 

@@ -27,7 +27,8 @@ class DataSource(ABC):
         """Changes whenever a corpus file does. It is quick once the files have been seen."""
 
     @abstractmethod
-    def files(self) -> AbstractContextManager[Files]: ...
+    def files(self, quickly: bool = False) -> AbstractContextManager[Files]:
+        """With `quickly`, a hash need only tell its file from the others."""
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:

@@ -2,7 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterator
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,16 +21,34 @@ from sed_core.settings import fingerprint
 _SETTLED_NS = 2_000_000_000
 
 
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _sample_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek((size := file.seek(0, os.SEEK_END)) // 2)
+        return f"{size}-{zlib.crc32(file.read(2**14))}"
+
+
 class FolderSource(DataSource):
     def digest(self) -> str:
         return fingerprint(self.hashes())
 
     @contextmanager
-    def files(self) -> Iterator[Files]:
+    def files(self, quickly: bool = False) -> Iterator[Files]:
         from sed_core.data.audio import audio_duration
 
         root = Path(self.location)
-        yield Files(root, self.hashes(), lambda path: audio_duration(root / path, root / path))
+        yield Files(
+            root,
+            self._telling_hashes() if quickly else self.hashes(),
+            lambda path: audio_duration(root / path, root / path),
+        )
 
     def read(self, path: str) -> bytes | None:
         file = Path(self.location, path)
@@ -36,25 +56,29 @@ class FolderSource(DataSource):
 
     def hashes(self) -> dict[str, str]:
         """The SHA-256 of each corpus file, by relative path. Hashes are remembered by size and time stamps."""
-        root, known, started = Path(self.location), self._recall(), time.time_ns()
-        if not root.is_dir():
-            raise InputError(f"the data folder {root} does not exist.")
-        try:
-            stamps = self._stamps(root)
-            stale = [path for path, stamp in stamps.items() if known.get(path, [])[:3] != stamp]
-            with ThreadPoolExecutor(usable_cores()) as pool:
-                fresh = dict(zip(stale, pool.map(sha256_of, (root / path for path in stale)), strict=True))
-        except OSError as error:
-            raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+        known, started = self._recall(), time.time_ns()
+        stamps = self._stamps()
+        stale = [path for path, stamp in stamps.items() if known.get(path, [])[:3] != stamp]
+        fresh = self._hashed(stale, sha256_of)
         hashes = {path: fresh.get(path) or known[path][3] for path in sorted(stamps)}
         if stale:
             settled = (path for path, stamp in stamps.items() if stamp[2] < started - _SETTLED_NS)
             self._remember({path: [*stamps[path], hashes[path]] for path in settled})
         return hashes
 
-    def _stamps(self, root: Path) -> dict[str, list[int]]:
-        stamps = {}
-        for path in filter(is_corpus_file, files_under(root)):
-            status = os.stat(f"{root}/{path}")
-            stamps[path] = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        return stamps
+    def _telling_hashes(self) -> dict[str, str]:
+        """Only files that agree in size and in a sample are read whole."""
+        sampled = self._hashed(list(self._stamps()), _sample_hash)
+        count = Counter(sampled.values())
+        return sampled | self._hashed([path for path, each in sampled.items() if count[each] > 1], sha256_of)
+
+    def _hashed(self, paths: list[str], hash_of: Callable[[Path], str]) -> dict[str, str]:
+        with _reading(), ThreadPoolExecutor(usable_cores()) as pool:
+            return dict(zip(paths, pool.map(hash_of, (Path(self.location, path) for path in paths)), strict=True))
+
+    def _stamps(self) -> dict[str, list[int]]:
+        if not (root := Path(self.location)).is_dir():
+            raise InputError(f"the data folder {root} does not exist.")
+        with _reading():
+            statuses = {path: os.stat(f"{root}/{path}") for path in filter(is_corpus_file, files_under(root))}
+        return {path: [each.st_size, each.st_mtime_ns, each.st_ctime_ns] for path, each in statuses.items()}

@@ -36,7 +36,7 @@ class S3Source(DataSource):
         return self._folder.read(path)
 
     @contextmanager
-    def files(self) -> Iterator[Files]:
+    def files(self, quickly: bool = False) -> Iterator[Files]:
         from sed_core.data.audio import audio_duration
 
         etags, known = self._etags(), self._recall()

@@ -35,7 +35,7 @@ def check(request: Request) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = config.source(Path(scratch))
         assert source is not None
-        with source.files() as files:
+        with source.files(quickly=True) as files:
             try:
                 corpus, problems = load_corpus(files, config.data or DataConfig()), Problems()
             except CorpusError as error:

@@ -28,7 +28,10 @@ def mix(bank: str, out: Path, classes: Sequence[str], backgrounds: Sequence[str]
     )
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is not an empty folder. Give a new one.")
-    with tempfile.TemporaryDirectory() as scratch, (source := open_source(bank, Path(scratch))).files() as files:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        (source := open_source(bank, Path(scratch))).files(quickly=True) as files,
+    ):
         corpus = load_corpus(files, data)
         banks, notes = banks_of(corpus, lambda path: source.read(path) or b"", config.sample_rate, classes, backgrounds)
     if lacking := [split for split in ("validation", "test") if getattr(config, split) and split not in banks]:
