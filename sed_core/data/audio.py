@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
+from sed_core.data import mp3
 from sed_core.errors import InputError
 from sed_core.timegrid import LONGEST_SECONDS, microseconds
 
@@ -21,22 +22,30 @@ _BLOCK_SECONDS, _MOST_IN_BLOCK = 12, 2**21
 
 
 @contextmanager
-def _opened(source: Source, origin: object) -> Iterator[soundfile.SoundFile]:
+def _opened(source: Source, origin: object) -> Iterator[tuple[soundfile.SoundFile, bool]]:
+    """The file, and whether its header states its length."""
     if isinstance(source, io.BytesIO):
         source.seek(0)
     try:
-        with soundfile.SoundFile(source) as file:
+        with ExitStack() as stack:
+            file, is_stated = stack.enter_context(soundfile.SoundFile(source)), True
             if file.samplerate < LOWEST_RATE or file.frames > LONGEST_SECONDS * file.samplerate:
                 claim = f"{file.frames / file.samplerate:,.0f} s at {file.samplerate} Hz"
                 limits = f"{LONGEST_SECONDS:,} s and {LOWEST_RATE} Hz"
                 raise InputError(f"{origin}: its header claims {claim}, and the limits are {limits}. Export it anew.")
-            yield file
+            if file.format == "MP3":
+                raw = stack.enter_context(
+                    source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue())
+                )
+                if not (is_stated := mp3.states_its_length(raw)):
+                    file = stack.enter_context(soundfile.SoundFile(mp3.Lengthened(raw)))
+            yield file, is_stated
     except soundfile.LibsndfileError as error:
         reason = error.error_string.rstrip(".") or "it is damaged"
         raise InputError(f"{origin} cannot be decoded ({reason}). Replace or remove it.") from error
 
 
-def _mono_blocks(file: soundfile.SoundFile, origin: object) -> Iterator[Samples]:
+def _mono_blocks(file: soundfile.SoundFile, is_stated: bool, origin: object) -> Iterator[Samples]:
     """The mean of the channels. Memory follows what the file holds, not what its header claims."""
     # numpy converts 16-bit samples five times as fast as libsndfile does.
     kind, full_scale = ("int16", 2**15) if file.subtype == "PCM_16" else ("float32", 1)
@@ -50,29 +59,29 @@ def _mono_blocks(file: soundfile.SoundFile, origin: object) -> Iterator[Samples]
         yield mono
     if not count:
         raise InputError(f"{origin} holds no audio. Replace or remove it.")
-    # An MP3's length may be only an estimate.
-    if count < file.frames - 0.1 * file.samplerate and file.format != "MP3":
+    if is_stated and count < file.frames - 0.1 * file.samplerate:
         lengths = f"{count / file.samplerate:.1f} s of the {file.frames / file.samplerate:,.1f} s"
         raise InputError(f"{origin} holds only {lengths} that its header claims. Replace it, or export it anew.")
 
 
 def audio_duration(source: Source, origin: object) -> int:
     """In microseconds: from the header if the file really ends there, and else by decoding it."""
-    with _opened(source, origin) as file, suppress(soundfile.LibsndfileError):
-        if file.frames and file.seekable() and file.seek(file.frames - 1) == file.frames - 1 and len(file.read(1)):
+    with _opened(source, origin) as (file, is_stated), suppress(soundfile.LibsndfileError):
+        last = file.frames - 1
+        if is_stated and last >= 0 and file.seekable() and file.seek(last) == last and len(file.read(1)):
             return max(1, int(microseconds(file.frames / file.samplerate)))
-    with _opened(source, origin) as file:
-        return max(1, int(microseconds(sum(map(len, _mono_blocks(file, origin))) / file.samplerate)))
+    with _opened(source, origin) as (file, is_stated):
+        return max(1, int(microseconds(sum(map(len, _mono_blocks(file, is_stated, origin))) / file.samplerate)))
 
 
 def stream_audio(source: Source, sample_rate: int, origin: object) -> Iterator[Samples]:
     """Mono blocks at `sample_rate`."""
-    with _opened(source, origin) as file:
+    with _opened(source, origin) as (file, is_stated):
         if file.samplerate == sample_rate:
-            yield from _mono_blocks(file, origin)
+            yield from _mono_blocks(file, is_stated, origin)
             return
         resampler, count = soxr.ResampleStream(file.samplerate, sample_rate, 1), 0
-        for block in map(resampler.resample_chunk, _mono_blocks(file, origin)):
+        for block in map(resampler.resample_chunk, _mono_blocks(file, is_stated, origin)):
             count += len(block)
             yield block
         rest = resampler.resample_chunk(np.zeros(0, np.float32), last=True)

@@ -114,3 +114,18 @@ def test_a_transposed_array_is_saved_whole_and_a_newer_format_is_refused(tmp_pat
     monkeypatch.setitem(formats.VERSIONS, "shard", 0)
     with pytest.raises(InputError, match="Upgrade sedlab"):
         formats.read_arrays(tmp_path / "a", "shard")
+
+
+@pytest.mark.parametrize("tag", [b"", b"ID3\x03\0\0\0\0\1\0" + bytes(128)])
+def test_an_mp3_that_does_not_state_its_length_is_read_to_its_end(tmp_path, tag):
+    waveform = np.concatenate([np.random.default_rng(0).uniform(-1, 1, 16_000), np.zeros(19 * 16_000)])
+    soundfile.write(file := io.BytesIO(), waveform, 16_000, format="MP3", bitrate_mode="VARIABLE", compression_level=0)
+    stated = file.getvalue()
+    (tmp_path / "a.mp3").write_bytes(bare := tag + stated[stated.index(b"\xff\xf3", stated.index(b"LAME")) :])
+    assert soundfile.info(tmp_path / "a.mp3").duration < 10, "libsndfile guesses rightly now, so the workaround can go"
+    assert audio_duration(io.BytesIO(tag + stated), "") == 20_000_000
+    assert (
+        audio_duration(tmp_path / "a.mp3", "") / 1e6
+        == len(decode_audio(bare, 16_000, "")) / 16_000
+        == pytest.approx(20, abs=0.2)
+    )

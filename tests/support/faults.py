@@ -1,5 +1,6 @@
 """Real runs of a small study, to interrupt, kill and run side by side."""
 
+import bisect
 import os
 import random
 import signal
@@ -107,21 +108,28 @@ def check_store(uri):
 
 
 def kill_at_random_moments(corpus, folder, moments, store_of, seed):
-    """Each trial has a new store. It is killed once, and run again to its end."""
-    began, rng = time.monotonic(), random.Random(seed)
-    (folder / "unbroken").mkdir()
-    sedlab(*arguments(corpus, "--store", store_of("unbroken")), cwd=folder / "unbroken", env={"SEDLAB_CACHE": "cache"})
-    seconds, expected, jobs = time.monotonic() - began, results(folder / "unbroken"), check_store(store_of("unbroken"))
-    killed, trial = 0, 0
+    """Each trial has a new store. It is killed once, and run again to its end.
+
+    A moment is counted from the end of the job before it, so that all of a run is covered whatever the machine's load.
+    """
+    rng, began = random.Random(seed), time.monotonic()
+    with running(
+        arguments(corpus, "--store", store_of("whole")), folder / "whole", {"SEDLAB_CACHE": "cache"}
+    ) as process:
+        ends = [0, *(time.monotonic() - began for line in process.stderr if "done in" in line)]
+        assert process.wait() == 0
+    seconds, expected, jobs = time.monotonic() - began, results(folder / "whole"), check_store(store_of("whole"))
+    killed, trial, haste = 0, 0, 1
     while killed < moments:
         home, store = folder / str(trial), store_of(str(trial := trial + 1))
-        # One moment in each part of the run, so that few still cover all of it.
         moment = (killed + rng.random()) / moments * seconds
+        done = bisect.bisect(ends, moment) - 1
         with running(arguments(corpus, "--store", store), home, {"SEDLAB_CACHE": "cache"}) as process:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(moment)
+            for _ in range(done):
+                until(process, "done in")
+            time.sleep((moment - ends[done]) / haste)
             if process.poll() is not None:  # this run was quicker than the first
-                seconds = moment * 0.95
+                haste *= 1.5
                 continue
         killed += 1
         before = check_store(store)
