@@ -86,7 +86,7 @@ def esa_net(mirror):
 
 def test_fpsl_on_miniatures(fpsl):
     check_written(fpsl, "fpsl")
-    assert len({row["model"] for row in records(fpsl / "runs.csv")}) == 37
+    assert len({Path(row["model"], "model.safetensors").read_bytes() for row in records(fpsl / "runs.csv")}) == 37
     lock = json.loads((fpsl / "data-lock-1.json").read_text())
     assert [(each["clip"][:11], "is gone" in each["reason"]) for each in lock["missing"]] == [
         ("train----00", True),
