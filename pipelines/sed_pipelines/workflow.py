@@ -91,7 +91,9 @@ class Workflow:
         """What a reader must know of the data, and of how each arm was fitted to it."""
         corpus = Corpus.load(self.store.fetch(self.corpus(dataset), [CORPUS]) / CORPUS)
         fitted = {arm: self.fitted(dataset, arm) for arm in self.study.grid[dataset]}
-        return [f"{dataset}: {note}" for note in (*corpus.notes, *arm_notes(fitted, corpus))]
+        return [
+            f"{dataset}: {note}" for note in (*self.corpus(dataset).outcome.facts["notes"], *arm_notes(fitted, corpus))
+        ]
 
     @cached_property
     def study_run(self) -> Run:

@@ -106,9 +106,11 @@ def test_one_more_seed_trains_only_that_seed_and_cached_rows_are_filled(work):
     check_rows(work, seeds=2)
 
 
-def test_another_median_trains_nothing(work):
+def test_another_median_or_a_stray_file_trains_nothing(work):
+    (work / "sounds/phone.m4a").touch()
     result = sedlab(*RUN, "--set", "postprocess.median=5", cwd=work)
     assert trained_in(result) == []
+    assert "phone.m4a" in result.stdout
     assert "postprocess esa-net, seed 0, sounds: done" in result.stderr
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -78,12 +78,13 @@ def _shards(clips: list[Clip]) -> Iterator[list[Clip]]:
 
 
 def facts_of(corpus: Corpus) -> dict[str, Any]:
-    """What it takes to fit arms to the corpus without reading it."""
+    """The notes, and what it takes to fit arms to the corpus without reading it."""
     return {
         "sizes": corpus.sizes,
         "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
         "longest": max(clip.duration for clip in corpus.clips),
         "typical_lengths": corpus.typical_lengths(),
+        "notes": corpus.notes,
         "timed": corpus.is_timed,
         "benchmark": corpus.benchmark,
         "deviations": corpus.deviations,
@@ -92,7 +93,8 @@ def facts_of(corpus: Corpus) -> dict[str, Any]:
 
 def run(config: DownloadConfig, context: Context) -> Outcome:
     corpus = _corpus(config, context)
-    corpus.save(context.out / CORPUS)
+    # The file is in every training's key, and a note on a stray README must not have them done again.
+    replace(corpus, notes=()).save(context.out / CORPUS)
     for subset in corpus.sizes:
         for shard, clips in enumerate(_shards(corpus.subset(subset))):
             audio = {clip.path: clip.sha256 for clip in clips}
