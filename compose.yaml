@@ -83,6 +83,8 @@ services:
     # Root only until as-folder-owner has switched to the owner of this checkout.
     user: root
     init: true
+    # Time for a training to save its checkpoint.
+    stop_grace_period: 2m
     entrypoint: [as-folder-owner]
     command: sedlab run "${SEDLAB_STUDY:-demo}" ${SEDLAB_DATA:+--data /data} --out /out ${SEDLAB_OPTIONS:-}
     working_dir: /work
