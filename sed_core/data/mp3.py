@@ -1,13 +1,13 @@
 """MP3s that do not state their length. libsndfile guesses it from the first frame, and stops reading there."""
 
 import os
-from typing import BinaryIO
+from io import BufferedIOBase
 
 # No frame is this many times the size of another.
 _MARGIN = 64
 
 
-def states_its_length(file: BinaryIO) -> bool:
+def states_its_length(file: BufferedIOBase) -> bool:
     """In a Xing or Info frame, which comes after the ID3 tag."""
     file.seek(0)
     head = file.read(10)
@@ -19,7 +19,7 @@ def states_its_length(file: BinaryIO) -> bool:
 class Lengthened:
     """A file followed by zeros, so that the guess lies beyond its real end."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BufferedIOBase) -> None:
         self._file, self._size, self._position = file, file.seek(0, os.SEEK_END), 0
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
