@@ -48,8 +48,8 @@ def true_difference(metric, gain, by_seed, by_clip):
     return np.average(gaps, weights=shares)
 
 
-def trial(number, metric, seeds, gain, by_seed, by_clip, paired=True):
+def trial(number, metric, seeds, gain, by_seed, by_clip):
     world = World(np.random.default_rng([1, number]), 150, by_seed, by_clip)
     sides = [[world.train(system, skill) for _ in range(seeds)] for system, skill in enumerate((0, gain))]
     a, b = ([resample(each, [metric], resamples=100)[metric] for each in side] for side in sides)
-    return differences(a, b, paired)[""]
+    return differences(a, b, paired=True)[""]

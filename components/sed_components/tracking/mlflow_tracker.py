@@ -22,7 +22,7 @@ Call = Callable[["MlflowRuns"], Any]
 
 # After a call has taken this long, the server is asked whether it is there at all.
 _SECONDS_BEFORE_PROBING = 1
-_SECONDS_BETWEEN_TRIES, _SECONDS_FOR_GREETING = 10, 8
+_SECONDS_BETWEEN_TRIES, _SECONDS_FOR_GREETING = 10, 6
 
 
 def _in_background(work: Callable[[], T]) -> Future[T]:
@@ -60,6 +60,8 @@ class MlflowTracker(Relay):
     def require_access(self) -> None:
         """Refused credentials are a mistake that no later run mends. A server that is away is not."""
         self._is_awaited = True
+        while self.backend.address and not self._runs and not wait([self._first], 0.05).done:
+            pass  # on a busy machine, importing mlflow alone may outlast the greeting
         is_late = self.backend.address and not wait([self._first], _SECONDS_FOR_GREETING).done
         self._is_awaited = False
         if is_late:
