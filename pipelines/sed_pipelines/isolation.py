@@ -34,6 +34,8 @@ def _work(job: Job, store_uri: str, parent: Connection) -> None:
         pass  # the parent has heard why, or is gone
     except Exception:
         traceback.print_exc()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # nothing is left to save
 
 
 class Workers:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 import signal
 import socket
@@ -146,13 +147,15 @@ def test_a_failed_training_costs_only_its_cell(work):
     assert all(math.isnan(run.data.metrics["psds1"]) for run in runs if run.info.run_name == "esa-net, seed 0")
 
 
-def test_ctrl_c_ends_the_trainings_and_their_runs(work):
+def test_ctrl_c_ends_the_trainings_and_their_runs_whichever_thread_gets_it(work):
     command = [sys.executable, "-m", "sed_pipelines", *RUN, "--set", "train.steps=2000"]
     # Tests started in the background would pass on an ignored SIGINT.
     as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=work, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
         assert any("ETA" in line for line in process.stderr)
-        process.send_signal(signal.SIGINT)
+        # The kernel may hand a process's signal to any of its threads. Linux prefers the one that is named.
+        threads = sorted(int(task.name) for task in Path(f"/proc/{process.pid}/task").glob("*"))
+        os.kill(threads[1] if threads else process.pid, signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
     assert "RUNNING" not in {run.info.status for run in mlflow_runs(work)[1]}

@@ -1,7 +1,6 @@
 """`sedlab run`"""
 
 import shlex
-import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from sed_components.tracking.console import ConsoleTracker
 from sed_components.tracking.mlflow_tracker import MlflowTracker
 from sed_components.tracking.tracker import Relay
 from sed_core.errors import JobError
+from sed_pipelines.interrupts import interrupt_promptly
 from sed_pipelines.local_runner import run_cells
 from sed_pipelines.planner import Request, plan_study
 from sed_pipelines.publishing import DEFAULT_OUT, prepare_out, publish
@@ -24,7 +24,7 @@ def run(request: Request, store_uri: str, out: Path | None, at_once: int | None)
     require_runnable(study)
     store.prepare()
     prepare_out(out := out or DEFAULT_OUT / study.name)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_promptly()
     with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
         mlflow.require_access()
         workflow, tracker = Workflow(pin_data(study, store), store), Relay.to(console, mlflow)

@@ -23,6 +23,7 @@ from sed_core import formats
 from sed_core.errors import InputError, JobError
 from sed_core.parsing import parse
 from sed_core.settings import fingerprint
+from sed_pipelines.interrupts import interrupt_promptly
 from sed_pipelines.planner import Request, plan_study
 from sed_pipelines.publishing import STUDY_RECORD, publish, write_study
 from sed_pipelines.study import Cell, Study
@@ -77,7 +78,7 @@ def _stored_workflow(store: Store, run_id: str) -> Workflow:
 @contextmanager
 def _pod(store_uri: str, run_id: str, tracked: bool = True) -> Iterator[_Pod]:
     """Without a tracking server nothing is logged, since a pod's own database would vanish with it."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_promptly()
     with _plain_errors(), ConsoleTracker() as console:
         workflow = _stored_workflow(open_store(store_uri), run_id)
         if not (tracked and os.environ.get("MLFLOW_TRACKING_URI")):
