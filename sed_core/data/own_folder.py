@@ -36,8 +36,9 @@ def load_corpus(files: Files, config: DataConfig) -> Corpus:
         notes.append(f"{len(bare)} recordings have no labels, and count as unlabelled, not as silent: {some_of(bare)}")
     if partly := [clip for clip, each in said.items() if each.events is not None and each.supervision == "weak"]:
         notes.append(f"{len(partly)} recordings have a tag without times, so only their tags count: {some_of(partly)}")
-    groups = merged_groups({clip: [files.hashes[clip], *_groups(clip, said[clip], config)] for clip in said})
-    problems += [] if problems else _ungrouped(said, config)
+    names = {clip: _groups(clip, each, config) for clip, each in said.items()}
+    groups = merged_groups({clip: [files.hashes[clip], *own] for clip, own in names.items()})
+    problems += [] if problems else _ungrouped(said, names, config)
     splits = _splits(said, groups, config, problems, notes)
     return assemble(_parts(said, splits, notes), files, notes, problems=problems)
 
@@ -48,13 +49,12 @@ def _groups(clip: str, said: Said, config: DataConfig) -> list[tuple[str, str]]:
     return [*names, ("pattern", found[found.lastindex or 0])] if found else names
 
 
-def _ungrouped(said: dict[str, Said], config: DataConfig) -> Iterator[str]:
+def _ungrouped(said: dict[str, Said], names: dict[str, list[tuple[str, str]]], config: DataConfig) -> Iterator[str]:
     """A clip without its group could land on the other side from the rest of it."""
-    kinds = {clip: {kind for kind, _ in _groups(clip, each, config)} for clip, each in said.items()}
     lacking = [clip for clip, each in said.items() if each.tags is not None and not each.groups]
     if lacking and (config.group_column or any(each.groups for each in said.values())):
         yield f"{some_of(lacking)} has nothing in a column {config.group_column or 'group'!r}. Fill it on every row."
-    if config.group_pattern and (lacking := [clip for clip in said if "pattern" not in kinds[clip]]):
+    if config.group_pattern and (lacking := [clip for clip in said if "pattern" not in dict(names[clip])]):
         yield f"{some_of(lacking)} does not match data.group_pattern, {config.group_pattern}."
 
 
