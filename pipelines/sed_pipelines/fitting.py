@@ -34,7 +34,7 @@ def window_stride(arm: Arm, facts: dict[str, Any]) -> int | None:
 def _fit_length(arm: Arm, longest: float) -> tuple[Arm, list[str]]:
     features = arm.features
     if features.clip_seconds is None and features.pad == "window":
-        whole = max(longest, arm.output_grid.frame_seconds)
+        whole = max(longest, features.grid.pooled(arm.model.pooled_frames).frame_seconds)
         features = replace(features, clip_seconds=whole if longest <= LONGEST_WHOLE_SECONDS else WINDOW_SECONDS)
     elif features.clip_seconds is None:
         if longest > LONGEST_PADDED_SECONDS:

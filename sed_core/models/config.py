@@ -25,8 +25,14 @@ class CnnConfig(Settings):
         require(len(self.channels) == len(self.pools) > 0, "channels and pools need one entry for each block")
 
     @property
-    def time_pool(self) -> int:
+    def pooled_frames(self) -> int:
+        """Input frames in one of the CNN's."""
         return math.prod(time for time, _ in self.pools)
+
+    @property
+    def time_pool(self) -> int:
+        """Input frames in one output frame."""
+        return self.pooled_frames
 
     @property
     def frequency_pool(self) -> int:
@@ -43,6 +49,19 @@ class CrnnConfig(CnnConfig):
     # False is a ReLU in place of each block's context gate, which takes a third of a small network's time.
     gated: bool | None = None
     gru_layers: int = setting(2, at_least=1, at_most=_DEEPEST)
+    # Each of the GRU's steps gives this many output frames, which makes edges finer at almost no cost.
+    subframes: int | None = setting(None, at_least=1)
+
+    def check(self) -> None:
+        super().check()
+        require(
+            self.pooled_frames % (self.subframes or 1) == 0,
+            f"subframes ({self.subframes}) must divide the pools' product in time ({self.pooled_frames}), or be null",
+        )
+
+    @property
+    def time_pool(self) -> int:
+        return self.pooled_frames // (self.subframes or 1)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,22 +22,23 @@ class Crnn(Network):
             cnn = Cnn(config, mels, gated=config.gated is not False, later_conv=dynamic)
         else:
             cnn = Cnn(config, mels, gated=config.gated is not False)
-        self.cnn, self.rate = cnn, config.dropout
+        self.cnn, self.rate, self.subframes = cnn, config.dropout, config.subframes or 1
         self.gru = nn.GRU(cnn.width, config.gru_width, config.gru_layers, batch_first=True, bidirectional=True)
-        self.frame_head = nn.Linear(2 * config.gru_width, classes)
-        self.attention_head = nn.Linear(2 * config.gru_width, classes)
+        self.frame_head = nn.Linear(2 * config.gru_width, self.subframes * classes)
+        self.attention_head = nn.Linear(2 * config.gru_width, self.subframes * classes)
 
     def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         states = dropout(self._recur(frames), self.rate, self.training)
         with full_precision(states):
-            frame = self.frame_head(states).sigmoid()
+            shape = len(states), states.shape[1] * self.subframes, -1
+            frame = self.frame_head(states).reshape(shape).sigmoid()
             # The softmax runs over classes, not time, as in FDY-SED and the DCASE baseline.
-            attention = self.attention_head(states).softmax(-1).clamp(1e-7, 1)
-            attention = attention if valid is None else attention * valid
+            attention = self.attention_head(states).reshape(shape).softmax(-1).clamp(1e-7, 1)
+            attention = attention if valid is None else attention * valid[:, : shape[1]]
             return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))
 
     def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
-        return self._recur(frames).unsqueeze(0)
+        return self._recur(frames).repeat_interleave(self.subframes, 1).unsqueeze(0)
 
     def parts_to_compile(self) -> list[nn.Module]:
         return [part for part in self.modules() if isinstance(part, DynamicConv)]

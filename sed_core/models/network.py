@@ -16,6 +16,7 @@ class Prediction(NamedTuple):
 
 class Network(nn.Module):
     cnn: nn.Module
+    time_pool: int
     pooling_power: float | None = None
 
     def forward(self, features: Tensor, groups: Sequence[int] = (), valid: Tensor | None = None) -> Prediction:
@@ -27,11 +28,18 @@ class Network(nn.Module):
         """
         groups = tuple(groups) or (len(features),)
         frame, clip = self.classify(self.cnn(features, groups), groups, valid)
+        # Subframes come in whole steps, which may end short of the window.
+        if missing := features.shape[1] // self.time_pool - frame.shape[1]:
+            frame = torch.cat([frame, frame[:, -1:].expand(-1, missing, -1)], 1)
         frame = frame if valid is None else frame * valid
         if self.pooling_power is not None:
             weights = (frame + 1e-7) ** self.pooling_power * (1 if valid is None else valid)
             clip = (frame * weights).sum(1) / weights.sum(1).clamp_min(1e-30)
         return Prediction(frame, clip)
+
+    @property
+    def batch_norms(self) -> list[nn.BatchNorm1d | nn.BatchNorm2d]:
+        return [part for part in self.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
 
     def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         """From the CNN's output, (clip, frame, channel)."""

@@ -19,5 +19,5 @@ NETWORKS: dict[str, Callable[[Any, int, int], Network]] = {
 
 def build_network(config: ModelConfig, mels: int, classes: int) -> Network:
     network = NETWORKS[config.kind](config, mels, classes)
-    network.pooling_power = config.pooling_power
+    network.time_pool, network.pooling_power = config.time_pool, config.pooling_power
     return network

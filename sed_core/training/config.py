@@ -162,15 +162,18 @@ class LossConfig(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class OptimiserConfig(Settings):
-    """`warm_up` and `drop_every` are fractions of the training, so a schedule follows its length."""
+    """`warm_up`, `cool_down` and `drop_every` are fractions of the training, so a schedule follows its length."""
 
-    kind: Literal["adam", "radam"] = "adam"
+    # "muon" is Muon for convolutions and the GRU, which alone get `weight_decay`, and Adam for the rest.
+    kind: Literal["adam", "radam", "muon"] = "adam"
     learning_rate: float = setting(1e-3, above=0)
     betas: tuple[float, float] = setting((0.9, 0.999), at_least=0, below=1)
     eps: float = setting(1e-8, above=0)
     weight_decay: float = setting(0.0, at_least=0)
     max_gradient_norm: float | None = setting(None, above=0)
     warm_up: float = setting(0.0, at_least=0, at_most=1)
+    # Over this last share of the training, the rate falls in a line to 0.
+    cool_down: float | None = setting(None, above=0, at_most=1)
     drop_every: float | None = setting(None, above=0, at_most=1)
     drop_factor: float = setting(0.1, above=0, at_most=1)
 
@@ -202,6 +205,8 @@ class TrainConfig(Settings):
     optimiser: OptimiserConfig = OptimiserConfig()
     teacher: TeacherConfig = TeacherConfig()
     scored: Literal["student", "teacher"] = "teacher"
+    # Before scoring, batch norm takes its statistics from this many unaugmented clips, not from the last batch.
+    calibration_clips: int | None = setting(None, at_least=1, at_most=1_000_000)
     selection: SelectionConfig | None = None
     # None is bfloat16 where the device has it natively.
     precision: Literal["float32", "bfloat16"] | None = None
@@ -233,8 +238,8 @@ class Recipe(Settings):
         mels, bands = self.features.mels, self.train.augment.filter
         require(self.model.frequency_pool <= mels, f"model.pools divide frequency by more than features.mels ({mels})")
         require(
-            self.features.clip_seconds is None or self.output_grid.hop <= self.features.samples,
-            "features.clip_seconds is shorter than one output frame; raise it, or lower features.hop",
+            self.features.clip_seconds is None or self.features.hop * self.model.pooled_frames <= self.features.samples,
+            "features.clip_seconds is shorter than one pooled frame; raise it, or lower features.hop",
         )
         require(
             bands is None or bands.bands[1] * bands.narrowest <= mels,

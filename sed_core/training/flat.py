@@ -14,14 +14,14 @@ class FlatParameters:
         self.parameters = list(network.parameters())
         self._sizes = [-(-parameter.numel() // _ALIGNMENT) * _ALIGNMENT for parameter in self.parameters]
         self.vector = self.parameters[0].new_zeros(sum(self._sizes))
-        for parameter, view in zip(self.parameters, self._views(self.vector), strict=True):
+        for parameter, view in zip(self.parameters, self.views(self.vector), strict=True):
             parameter.data = view.copy_(parameter.data)
         self.vector.grad = torch.zeros_like(self.vector)
-        self._gradients = self._views(self.vector.grad)
+        self.gradients = self.views(self.vector.grad)
 
-    def _views(self, vector: Tensor) -> list[Tensor]:
+    def views(self, vector: Tensor) -> list[Tensor]:
         parts = zip(self.parameters, vector.split(self._sizes), strict=True)
         return [part[: parameter.numel()].view(parameter.shape) for parameter, part in parts]
 
     def set_gradients(self, gradients: Sequence[Tensor]) -> None:
-        torch._foreach_copy_(self._gradients, [gradient.contiguous() for gradient in gradients])
+        torch._foreach_copy_(self.gradients, [gradient.contiguous() for gradient in gradients])

@@ -49,6 +49,8 @@ def train(
         history.step = step = history.step + 1
         scored_at = min(steps, math.ceil(step / selection.every) * selection.every) if selection else steps
         history.sums = history.sums + trainer.step(step, config.scored == "teacher" and scored_at - step < memory)
+        if step == scored_at:
+            trainer.prepare_for_scoring()
         if step % max(1, steps // CURVE_POINTS) == 0 or step == scored_at:
             point = _curve_point(trainer, step, (history.sums / (step - max(history.curves, default=0))).tolist())
             history.sums = torch.zeros(())

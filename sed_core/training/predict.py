@@ -8,12 +8,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sed_core.models.network import Network
+from sed_core.models.network import Network, Prediction
 from sed_core.training.config import Recipe
 from sed_core.training.device import uncompiled
 from sed_core.training.normalise import Normaliser, valid_outputs
 
 Probabilities = tuple[NDArray[np.float32], NDArray[np.float32]]
+# Each is (decibels, lengths).
+Batches = Iterable[tuple[Tensor, Tensor]]
 
 
 @contextmanager
@@ -31,20 +33,34 @@ def _evaluating(*modules: torch.nn.Module) -> Iterator[None]:
             module.train(mode)
 
 
+def _forward(
+    network: Network, normaliser: Normaliser, batch: tuple[Tensor, Tensor], recipe: Recipe, bfloat16: bool = False
+) -> Prediction:
+    decibels, lengths = batch
+    valid = valid_outputs(lengths, recipe) if recipe.features.pad == "window" else None
+    features = normaliser(decibels.float(), lengths)
+    with torch.autocast(features.device.type, torch.bfloat16, bfloat16):
+        prediction: Prediction = network(features, (), valid)
+    return prediction
+
+
 def predict(
-    network: Network,
-    normaliser: Normaliser,
-    batches: Iterable[tuple[Tensor, Tensor]],
-    recipe: Recipe,
-    bfloat16: bool = False,
+    network: Network, normaliser: Normaliser, batches: Batches, recipe: Recipe, bfloat16: bool = False
 ) -> Probabilities:
-    """From batches of (decibels, lengths): frame probabilities (clip, frame, class), and those of whole clips."""
-    outputs = []
+    """Frame probabilities (clip, frame, class), and those of whole clips."""
     with _evaluating(network, normaliser):
-        for decibels, lengths in batches:
-            valid = valid_outputs(lengths, recipe) if recipe.features.pad == "window" else None
-            features = normaliser(decibels.float(), lengths)
-            with torch.autocast(features.device.type, torch.bfloat16, bfloat16):
-                outputs.append(network(features, (), valid))
+        outputs = [_forward(network, normaliser, batch, recipe, bfloat16) for batch in batches]
     frame, clip = (torch.cat(parts).cpu().numpy() for parts in zip(*outputs, strict=True))
     return frame, clip
+
+
+def calibrate(network: Network, normaliser: Normaliser, batches: Batches, recipe: Recipe) -> None:
+    """Give batch norm the mean of these batches' statistics, without dropout."""
+    momenta = {norm: norm.momentum for norm in network.batch_norms}
+    with _evaluating(network, normaliser):
+        for count, batch in enumerate(batches, start=1):
+            for norm in momenta:
+                norm.train().momentum = 1 / count
+            _forward(network, normaliser, batch, recipe)
+    for norm, momentum in momenta.items():
+        norm.momentum = momentum

@@ -18,6 +18,8 @@ def ramp(progress: Tensor, length: float) -> Tensor:
 def learning_rate(config: OptimiserConfig, update: int, updates: int) -> float:
     drops = (update - 1) // math.ceil(config.drop_every * updates - 1e-6) if config.drop_every else 0
     warmth = float(ramp(torch.tensor(update / updates, dtype=torch.float64), config.warm_up))
+    if config.cool_down:
+        warmth *= min(1, (updates + 1 - update) / (config.cool_down * updates))
     return config.learning_rate * warmth * config.drop_factor**drops
 
 

@@ -22,8 +22,9 @@ from sed_core.training.feeding import Source, Tensors, draw_batch, to_device
 from sed_core.training.flat import FlatParameters
 from sed_core.training.losses import TERMS, loss_terms
 from sed_core.training.losses.forward import Forward
+from sed_core.training.muon import Muon
 from sed_core.training.normalise import Normaliser, valid_outputs
-from sed_core.training.predict import predict
+from sed_core.training.predict import calibrate, predict
 from sed_core.training.replay import Replayed
 
 # Below this many steps, compiling takes longer than it saves.
@@ -67,6 +68,7 @@ class Trainer:
         self._side_stream = torch.get_device_module(device).Stream()
         self._rate = torch.zeros((), device=device)
         self._optimiser = _optimiser(config.optimiser, self._student.vector, self._rate)
+        self._muon = Muon(config.optimiser, self.student, self._student) if config.optimiser.kind == "muon" else None
         self._update: Callable[[Tensors], Tensor] = self._eager_update
         # A resumed training's first steps are not replayed, and the compiler picks its kernels by timing them.
         if is_fast_gpu := device.type == "cuda" and not config.deterministic:
@@ -82,8 +84,7 @@ class Trainer:
     @property
     def teacher_memory(self) -> int:
         """For how many steps a batch still shows in the teacher's batch norm statistics, in float32."""
-        norms = [part for part in self.teacher.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
-        return math.ceil(math.log(1e-8) / math.log(1 - min(norm.momentum or 0 for norm in norms)))
+        return math.ceil(math.log(1e-8) / math.log(1 - min(norm.momentum or 0 for norm in self.teacher.batch_norms)))
 
     def state(self) -> dict[str, Tensors]:
         """All that an update changes."""
@@ -93,6 +94,7 @@ class Trainer:
         return {
             "networks": dict(self._networks.state_dict()),
             "optimiser": self._optimiser.state[self._student.vector],
+            "muon": {"momentum": self._muon.momentum} if self._muon else {},
             "random": random,
             "bags": {"labels": torch.as_tensor(self.sources["weak"].labels)} if self._bags else {},
         }
@@ -102,6 +104,8 @@ class Trainer:
         self._optimiser.state[self._student.vector] = {
             name: x.to(self.device) for name, x in state["optimiser"].items()
         }
+        if self._muon:
+            self._muon.momentum.copy_(state["muon"]["momentum"])
         torch.set_rng_state(state["random"]["cpu"])
         if self.device.type == "cuda" and "cuda" in state["random"]:
             torch.cuda.set_rng_state(state["random"]["cuda"], self.device)
@@ -131,6 +135,14 @@ class Trainer:
             with uncompiled(self.device):
                 self._forward(self.teacher, examples.teacher, self._valid(examples))
         return self._update(inputs)
+
+    def prepare_for_scoring(self) -> None:
+        if clips := self.recipe.train.calibration_clips:
+            sizes = self.recipe.train.batch.sizes
+            drawn = (draw_batch(self.sources, sizes, self.seed, n) for n in range(-(-clips // sum(sizes.values()))))
+            calibrate(
+                self.scored, self.normaliser, ((each["decibels"], each["lengths"]) for each in drawn), self.recipe
+            )
 
     def _valid(self, examples: Examples) -> Tensor | None:
         return valid_outputs(examples.lengths, self.recipe) if self._masks else None
@@ -163,13 +175,15 @@ class Trainer:
         if config.optimiser.max_gradient_norm:
             nn.utils.clip_grad_norm_(self._student.vector, config.optimiser.max_gradient_norm)
         self._rate.copy_(rate)
+        if self._muon:
+            self._muon.step(self._rate)
         self._optimiser.step()
         self._teacher.vector.lerp_(self._student.vector, pull)
         return terms.detach()
 
 
 def _optimiser(config: OptimiserConfig, vector: Tensor, rate: Tensor) -> torch.optim.Optimizer:
-    shared = ([vector], rate, config.betas, config.eps, config.weight_decay)
-    if config.kind == "adam":
+    shared = ([vector], rate, config.betas, config.eps, 0.0 if config.kind == "muon" else config.weight_decay)
+    if config.kind != "radam":
         return torch.optim.Adam(*shared, fused=True, capturable=vector.is_cuda)
     return torch.optim.RAdam(*shared, foreach=False, capturable=vector.is_cuda)

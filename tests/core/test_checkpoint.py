@@ -11,13 +11,13 @@ from sed_core.training.config import SelectionConfig
 from sed_core.training.device import explaining_memory
 from sed_core.training.loop import train
 from support.resuming import resumed_and_unbroken
-from support.small_trainings import narrow, trainer_of
+from support.small_trainings import narrow, trainer_of, with_muon
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_a_training_that_stops_after_every_step_ends_with_the_same_bits(name, tmp_path):
+@pytest.mark.parametrize(("name", "muon"), [*((name, False) for name in RECIPES), ("crnn+fpsl", True)])
+def test_a_training_that_stops_after_every_step_ends_with_the_same_bits(name, muon, tmp_path):
     recipe = narrow(name, dropout=0.2, steps=9, selection=SelectionConfig(every=2, patience=3))
-    resumed, unbroken = resumed_and_unbroken(recipe, torch.device("cpu"), tmp_path)
+    resumed, unbroken = resumed_and_unbroken(with_muon(recipe) if muon else recipe, torch.device("cpu"), tmp_path)
     torch.testing.assert_close(resumed, unbroken, rtol=0, atol=0)
 
 

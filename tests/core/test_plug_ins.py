@@ -9,6 +9,7 @@ import torch
 
 from benchmarks.workloads import RECIPES, random_sources
 from sed_core.data.scores import Scores
+from sed_core.errors import InputError
 from sed_core.metrics.config import CollarConfig
 from sed_core.models.network import Prediction
 from sed_core.models.registry import build_network
@@ -17,13 +18,16 @@ from sed_core.postprocessing.config import BoxesConfig, PostprocessConfig
 from sed_core.postprocessing.postprocessor import fit_postprocessor
 from sed_core.training import config as c
 from sed_core.training.augment import augment
+from sed_core.training.feeding import draw_batch
+from sed_core.training.loop import train
 from sed_core.training.losses.foreground import foreground_loss, loudness
 from sed_core.training.losses.forward import Forward
 from sed_core.training.losses.fpsl import pseudo_labels
 from sed_core.training.normalise import Normaliser
+from sed_core.training.schedule import learning_rate
 from sed_core.training.trainer import Trainer
 from support.cases import events
-from support.small_trainings import narrow
+from support.small_trainings import narrow, trainer_of, with_muon
 
 
 def scores_of(*clips):
@@ -96,11 +100,12 @@ def test_every_plug_in_goes_with_every_model(name):
     recipe = narrow(name)
     loss = replace(recipe.train.loss, fpsl=c.FpslConfig(mask="class", extent=0.5), foreground=c.ForegroundConfig())
     chain = replace(recipe.train.augment, pitch=0.1, mixup=c.MixupConfig(union=True))
-    recipe = replace(
-        recipe, model=replace(recipe.model, pooling_power=1), train=replace(recipe.train, loss=loss, augment=chain)
-    )
+    recipe = with_muon(replace(recipe, train=replace(recipe.train, loss=loss, augment=chain)))
+    finer = {"subframes": 4} if "crnn" in name else {}
+    recipe = replace(recipe, model=replace(recipe.model, pooling_power=1, **finer))
     trainer = Trainer(recipe, random_sources(recipe, 3, torch.device("cpu"), clips=10), 3, 0)
     assert torch.stack([trainer.step(update) for update in range(1, 5)]).isfinite().all()
+    trainer.prepare_for_scoring()
     frame, clip = trainer.student(torch.randn(4, recipe.features.frames, recipe.features.mels))
     torch.testing.assert_close(clip, frame.square().sum(1) / frame.sum(1))
 
@@ -160,3 +165,80 @@ def test_a_union_adds_powers_and_keeps_both_labels_and_pitch_moves_the_bands():
     expected = torch.zeros(2, 3, 128).index_fill(2, torch.tensor(13), 10 * np.log10(50.5))
     torch.testing.assert_close(examples.student, expected)
     assert examples.labels["weak"].tolist() == [[1, 1], [1, 1]]
+
+
+def test_muon_equals_torchs_on_convolutions_and_the_gru_and_leaves_the_rest_to_adam():
+    trainer = trainer_of(with_muon(narrow("crnn+fpsl", steps=100)))
+    ours = dict(trainer.student.named_parameters())
+    names = [*(f"cnn.{i}.conv.weight" for i in range(1, 7)), *(name for name in ours if "gru.weight" in name)]
+    theirs = {name: (weight.flatten(1) if name in names else weight).detach().clone() for name, weight in ours.items()}
+    start = {name: weight.clone() for name, weight in theirs.items()}
+    optimisers = (
+        torch.optim.Muon([theirs[name] for name in names], 0.01, 0.1, 0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Adam([weight for name, weight in theirs.items() if name not in names], 0.01),
+    )
+    given = trainer._student.set_gradients
+
+    def with_random_gradients(_):
+        for weight in theirs.values():
+            weight.grad = torch.randn_like(weight)
+        given([weight.grad.view_as(ours[name]) for name, weight in theirs.items()])
+
+    trainer._student.set_gradients = with_random_gradients
+    for update in range(1, 6):
+        trainer.step(update)
+        for optimiser in optimisers:
+            optimiser.step()
+    for name, weight in theirs.items():
+        # torch's Muon rounds to bfloat16.
+        allowed = (0.05 if name in names else 1e-4) * (weight - start[name]).norm()
+        assert (ours[name].view_as(weight) - weight).norm() < allowed, name
+
+
+def test_the_rate_cools_down_in_a_line_and_the_last_step_still_moves():
+    config = c.OptimiserConfig(learning_rate=1, cool_down=0.5)
+    assert [learning_rate(config, update, 8) for update in range(1, 9)] == [1, 1, 1, 1, 1, 0.75, 0.5, 0.25]
+
+
+@pytest.mark.parametrize("scored", ["student", "teacher"])
+def test_calibration_takes_the_statistics_of_unaugmented_clips_and_changes_no_weight(scored):
+    recipe = narrow("crnn+fpsl", dropout=0.5, scored=scored, selection=c.SelectionConfig(every=3))
+    trainers = []
+    for clips in (None, 12):
+        trainers.append(trainer_of(replace(recipe, train=replace(recipe.train, calibration_clips=clips))))
+        rising = iter(range(9))
+        train(trainers[-1], rising.__next__, lambda *_: None)
+    plain, calibrated = trainers
+    assert all(map(torch.equal, plain.scored.parameters(), calibrated.scored.parameters()))
+    assert calibrated.scored.training
+    assert {norm.momentum for norm in calibrated.scored.batch_norms} == {0.99}
+
+    first, second = calibrated.scored.cnn.eval()[0], calibrated.scored.cnn[1]
+    means = []
+    for step in range(3):
+        batch = draw_batch(calibrated.sources, {"weak": 4}, 0, step)
+        cells = first.conv(calibrated.normaliser.eval()(batch["decibels"].float(), batch["lengths"])[:, None])
+        cells = torch.batch_norm(cells, first.norm.weight, first.norm.bias, None, None, True, 0, 1e-3, False)
+        cells = cells * first.gate(cells.movedim(1, -1)).sigmoid().movedim(-1, 1)
+        means.append(second.conv(torch.nn.functional.avg_pool2d(cells, first.pool)).mean((0, 2, 3)))
+    torch.testing.assert_close(second.norm.running_mean, torch.stack(means).mean(0))
+
+
+@pytest.mark.parametrize("frames", [4, 8, 9, 10, 11])
+@pytest.mark.parametrize("subframes", [2, 4])
+def test_subframes_fill_the_window_in_order_and_masked_ones_score_nothing(frames, subframes):
+    config = replace(narrow("crnn+fpsl").model, subframes=subframes)
+    network, outputs = build_network(config, 128, 3).eval(), frames * subframes // 4
+    with torch.no_grad():
+        network.frame_head.weight.zero_()
+        network.frame_head.bias.copy_(torch.linspace(0.1, 0.9, subframes * 3).logit())
+    valid = (torch.arange(outputs) < torch.tensor([[outputs], [1]]))[..., None]
+    frame, clip = network(torch.randn(2, frames, 128), (), valid)
+    within = [min(i, frames // 4 * subframes - 1) % subframes for i in range(outputs)]
+    torch.testing.assert_close(frame, torch.linspace(0.1, 0.9, subframes * 3).view(-1, 3)[within] * valid)
+    torch.testing.assert_close(clip[1], frame[1, 0])
+
+
+def test_subframes_finer_than_the_input_are_refused():
+    with pytest.raises(InputError, match=r"subframes \(8\) must divide the pools' product in time \(4\)"):
+        replace(narrow("crnn+fpsl").model, subframes=8)

@@ -17,7 +17,7 @@ from sed_core.training.replay import Replayed
 from sed_core.training.trainer import Trainer
 from support.agreement import disagreement, relative_error
 from support.resuming import resumed_and_unbroken
-from support.small_trainings import narrow
+from support.small_trainings import narrow, with_muon
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")]
 GPU, CPU = torch.device("cuda", 0), torch.device("cpu")
@@ -101,14 +101,15 @@ def without_device_randomness(name):
     return replace(recipe, model=model, train=train)
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_replayed_steps_follow_the_cpus(name):
-    recipe = without_device_randomness(name)
+@pytest.mark.parametrize(("name", "muon"), [*((name, False) for name in RECIPES), ("crnn+fpsl", True)])
+def test_replayed_steps_follow_the_cpus(name, muon):
+    recipe = with_muon(without_device_randomness(name)) if muon else without_device_randomness(name)
     runs = []
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         for device in (CPU, GPU):
             trainer = Trainer(recipe, random_sources(recipe, 3, device, clips=32), 3, seed=0)
             losses = torch.stack([trainer.step(update, True).clone() for update in range(1, 13)])
+            trainer.prepare_for_scoring()
             frames = predict(trainer.scored, trainer.normaliser, trainer.sources["weak"].frames.in_batches(), recipe)[0]
             runs.append((losses.cpu(), frames))
     torch.testing.assert_close(runs[1][0], runs[0][0], rtol=5e-3, atol=1e-4)
