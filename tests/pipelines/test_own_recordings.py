@@ -199,16 +199,16 @@ def test_tags_of_long_recordings_train_a_model_that_finds_where_the_sound_is(tmp
         "file;tags\n" + "".join(f"{clip};{own[0][2]}\n" for clip, own in truth.items())
     )
     (tmp_path / "study.yaml").write_text(STUDY + "  tuned: {extends: crnn, postprocess: {threshold: search}}")
-    # Only one window in eight holds a sound, and the tags are shared out in rounds, so this takes more steps.
-    result = sedlab("run", "study.yaml", "--data", "mine", "--set", "train.steps=1000", "--out", "out", cwd=tmp_path)
+    # These tones are plain to hear at any share of a mixture, so the published mixup would teach scores near 0.5.
+    unmixed = [f"--set=train.{each}" for each in ("augment.mixup=null", "steps=500", "calibration_clips=256")]
+    result = sedlab("run", "study.yaml", "--data", "mine", *unmixed, "--out", "out", cwd=tmp_path)
     assert "Clip mAP" in result.stdout
-    found = figures(tmp_path / "out")
-    assert (list(found), found["clip_map"]) == (["clip_f1_macro", "clip_f1_micro", "clip_map"], 1)
+    assert figures(tmp_path / "out") == {"clip_f1_macro": 1, "clip_f1_micro": 1, "clip_map": 1}
     detector = Detector.load(records(tmp_path / "out/runs.csv")[0]["model"])
     for label, name in enumerate(detector.classes):
         values, edges = detector.scores(recording(20, [(10, 10.5, name)], seed=99), RATE)
         distance = abs(edges[1:] - 10.25)
-        assert values[distance < 0.25, label].mean() > 3 * values[distance > 2.5, label].mean()
+        assert values[distance < 0.25, label].mean() > 0.5
         assert values[distance > 2.5].mean() < 0.1
 
 
