@@ -27,20 +27,22 @@ arms:
     extends: esa-net
     train: {loss: {fpsl: {mask: class}}}
 
-  # Their steps fill the time that the rivals take: crnn's, and esa-net's.
+  # Their steps take no longer than the quicker rival's: crnn's, and conformer's.
   best-weak:
     extends: linear-softmax
-    model: {gated: false, dropout: 0.1}
+    model: {gated: false, dropout: 0.1, subframes: 2}
     train:
-      steps: 1900
+      steps: 1600
       augment:
         pitch: 0.06
         mixup: {union: true, alpha: 5, probability: 0.75}
       loss: {foreground: {weight: 4}}
+      optimiser: {kind: muon, weight_decay: 0.1, cool_down: 0.6, drop_every: null}
+      calibration_clips: 240
   best:
     extends: best-weak
     train:
-      steps: 2300
+      steps: 1400
       batch: {strong: 12, weak: 12}
       targets: centre
       augment: {time_mask: null}
