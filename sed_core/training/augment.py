@@ -9,7 +9,7 @@ from sed_core.features.config import DB_PER_NEPER, SILENCE_DB
 from sed_core.training.config import Recipe
 from sed_core.training.feeding import Tensors
 from sed_core.training.losses.foreground import loudness
-from sed_core.training.normalise import Normaliser, valid_frames, valid_outputs
+from sed_core.training.normalise import Normaliser, valid_frames
 
 
 class Examples(NamedTuple):
@@ -95,10 +95,13 @@ def _foreground(decibels: Tensor, batch: Tensors, recipe: Recipe) -> Tensors:
     if not (config := recipe.train.loss.foreground) or "weak" not in batch:
         return {}
     rows = slice(first := recipe.train.batch.strong, first + recipe.train.batch.weak)
-    loud = loudness(decibels[rows], valid_outputs(batch["lengths"][rows], recipe), recipe.model.time_pool, config)
+    loud = loudness(decibels[rows], batch["lengths"][rows], recipe.model.time_pool, config)
     own = loud * batch["weak"][:, None]
     if "partner" not in batch:
         return {"foreground": own[None]}
     partner = batch["partner"][rows] - first
-    is_other = partner != torch.arange(len(own), device=own.device)
-    return {"foreground": torch.stack([own, own.index_select(0, partner) * is_other[:, None, None]])}
+    other = own.index_select(0, partner) * (partner != torch.arange(len(own), device=own.device))[:, None, None]
+    if (mixup := recipe.train.augment.mixup) and mixup.union:
+        return {"foreground": torch.stack([own, other])}
+    share = batch["share"][rows, None, None]
+    return {"foreground": torch.stack([own * (1 - share), other * share])}

@@ -68,7 +68,7 @@ class MixupConfig(Settings):
     alpha: float = setting(0.2, above=0)
     stage: Literal["magnitudes", "normalised"] = "magnitudes"
     unlabelled: bool = False
-    # The clips sound together, as in a real mixture: powers add, and each class keeps its whole label.
+    # The clips sound together, as in a real mixture: powers mix, and each class keeps its whole label.
     union: bool | None = None
 
     def check(self) -> None:
@@ -164,7 +164,7 @@ class LossConfig(Settings):
 class OptimiserConfig(Settings):
     """`warm_up`, `cool_down` and `drop_every` are fractions of the training, so a schedule follows its length."""
 
-    # "muon" is Muon for convolutions and the GRU, which alone get `weight_decay`, and Adam for the rest.
+    # "muon" is Muon for plain convolutions and the GRU, which alone get `weight_decay`, and Adam for the rest.
     kind: Literal["adam", "radam", "muon"] = "adam"
     learning_rate: float = setting(1e-3, above=0)
     betas: tuple[float, float] = setting((0.9, 0.999), at_least=0, below=1)
@@ -198,7 +198,7 @@ class TrainConfig(Settings):
     steps: int | None = setting(None, at_least=0, at_most=1_000_000_000)
     epochs: int | None = setting(None, at_least=0, at_most=1_000_000_000)
     batch: BatchConfig
-    # "cover" marks each output frame that an event touches; "centre" samples each one's middle.
+    # "cover" marks each output frame that an event touches; "centre" samples one input frame of each, as ConformerSED.
     targets: Literal["cover", "centre"] = "cover"
     augment: AugmentConfig = AugmentConfig()
     loss: LossConfig = LossConfig()

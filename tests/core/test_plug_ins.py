@@ -111,9 +111,10 @@ def test_every_plug_in_goes_with_every_model(name):
 
 
 def test_fpsls_labels_follow_the_event_around_the_peak():
-    frame = torch.tensor([0.8, 0.1, 0.62, 0.7, 0.9, 0.8, 0.65, 0.3, 0.8])[None, :, None]
+    frame = torch.tensor([0.8, 0.1, 0.46, 0.7, 0.9, 0.8, 0.55, 0.44, 0.8])[None, :, None]
     labels, mask = pseudo_labels(frame, torch.ones(1, 1), c.FpslConfig(window=0, extent=0.5, mask="class"))
     assert labels.flatten().tolist() == mask.flatten().tolist() == [0, 0, 1, 1, 1, 1, 1, 0, 0]
+    assert not any(each.any() for each in pseudo_labels(frame / 2, torch.ones(1, 1), c.FpslConfig(extent=0.5)))
 
 
 def test_classes_of_one_branch_share_what_their_heads_read():
@@ -123,14 +124,31 @@ def test_classes_of_one_branch_share_what_their_heads_read():
     assert not torch.allclose(read[0], read[1])
 
 
-def test_a_frame_is_loud_against_its_own_clips_background_and_never_against_padding():
-    decibels = torch.randn(2, 100, 20) + torch.linspace(-40, 10, 20)
-    decibels[:, 20:40, 5:8] += 25
+@pytest.mark.parametrize("pool", [1, 2, 4])
+@pytest.mark.parametrize("length", [1, 41, 42, 43, 44, 100])
+@pytest.mark.parametrize("is_padding", [True, False])
+def test_a_frame_is_loud_against_its_own_background_not_against_padding_or_digital_silence(pool, length, is_padding):
+    decibels = torch.randn(3, 101, 20) + torch.linspace(-40, 10, 20)
+    decibels[:2, 20:40, 5:8] += 25
     decibels[1] += 30
-    decibels[1, 60:] = -100
-    valid = (torch.arange(50) < torch.tensor([[50], [30]]))[..., None]
-    found = loudness(decibels, valid, 2, c.ForegroundConfig())[..., 0] > 0.5
-    assert found.nonzero()[:, 1].tolist() == [*range(10, 20)] * 2
+    decibels[:, length:] = -100
+    found = loudness(decibels, torch.full((3,), length if is_padding else 101), pool, c.ForegroundConfig())[..., 0]
+    middles = torch.arange(101 // pool) * pool + pool // 2
+    steady = middles < length
+    burst = (middles >= 20) & (middles < 40) if length > 1 else steady
+    assert found.round().tolist() == torch.stack([burst, burst, steady]).tolist()
+
+
+@pytest.mark.parametrize(("union", "expected"), [(True, [1, 1]), (None, [0.9, 0.1])])
+def test_labels_from_loudness_are_mixed_as_the_tags_are(union, expected):
+    chain, loss = c.AugmentConfig(mixup=c.MixupConfig(union=union)), c.LossConfig(foreground=c.ForegroundConfig())
+    recipe = replace(
+        RECIPES["crnn+fpsl"], train=c.TrainConfig(steps=1, batch=c.BatchConfig(weak=2), augment=chain, loss=loss)
+    )
+    draws = {"partner": torch.tensor([1, 0]), "share": torch.tensor([0.1, 0.1])}
+    batch = {"decibels": torch.zeros(2, 4, 128), "lengths": torch.tensor([4, 4]), "weak": torch.eye(2), **draws}
+    labels = augment(batch, recipe, Normaliser(recipe.normalise, 128), teacher_view=False).labels
+    assert labels["foreground"].sum(0)[0, 0].tolist() == labels["weak"][0].tolist() == pytest.approx(expected)
 
 
 def test_a_loud_frame_needs_one_tagged_class_and_a_quiet_one_none():

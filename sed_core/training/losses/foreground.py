@@ -3,25 +3,32 @@
 import torch
 from torch import Tensor
 
+from sed_core.features.config import SILENCE_DB
 from sed_core.training.config import ForegroundConfig
 from sed_core.training.losses.forward import Forward
+from sed_core.training.normalise import valid_frames
 
 # The share of a band's frames that lie below its background, and of the bands that speak for a frame.
 _QUIET_FRAMES, _LOUD_BANDS = 0.05, 0.1
 _SOFTNESS_DB = 2.0
 
 
-def loudness(decibels: Tensor, valid: Tensor, pool: int, config: ForegroundConfig) -> Tensor:
-    """From (clip, frame, mel) to how surely each output frame rises above the background: (clip, frame, 1)."""
+def loudness(decibels: Tensor, lengths: Tensor, pool: int, config: ForegroundConfig) -> Tensor:
+    """From (clip, frame, mel) to how surely each output frame rises above the background: (clip, frame, 1).
+
+    Padding and digital silence are no background. Where nothing rises, the tagged sound must fill the clip.
+    """
     # The input frame in each output frame's middle.
-    levels = decibels[:, pool // 2 :: pool][:, : valid.shape[1]].float()
-    rank = (valid.sum(1, keepdim=True) * _QUIET_FRAMES).long().expand(-1, 1, levels.shape[2])
-    background = torch.where(valid, levels, torch.inf).sort(1).values.gather(1, rank)
-    excess = (levels - background).topk(max(1, round(_LOUD_BANDS * levels.shape[2]))).values.mean(
-        2, keepdim=True
-    ) * valid
-    needed = config.margin_db + config.share * excess.amax(1, keepdim=True)
-    return ((excess - needed) / _SOFTNESS_DB).sigmoid() * valid
+    middles = slice(pool // 2, decibels.shape[1] // pool * pool, pool)
+    levels = decibels[:, middles].float()
+    heard = valid_frames(lengths, decibels.shape[1])[:, middles] & (levels.amax(2, keepdim=True) > SILENCE_DB)
+    rank = (heard.sum(1, keepdim=True) * _QUIET_FRAMES).long().expand(-1, 1, levels.shape[2])
+    background = torch.where(heard, levels, torch.inf).sort(1).values.gather(1, rank)
+    rises = (levels - background).topk(max(1, round(_LOUD_BANDS * levels.shape[2]))).values
+    excess = torch.where(heard, rises.mean(2, keepdim=True), 0)
+    greatest = excess.amax(1, keepdim=True)
+    needed = config.margin_db + config.share * greatest
+    return torch.where(greatest > needed, ((excess - needed) / _SOFTNESS_DB).sigmoid(), 1) * heard
 
 
 def foreground_loss(config: ForegroundConfig, forward: Forward) -> Tensor:

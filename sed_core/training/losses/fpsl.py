@@ -11,13 +11,15 @@ def pseudo_labels(frame: Tensor, tags: Tensor, config: FpslConfig) -> tuple[Tens
     """Eqs. 1 to 5: labels (clip, frame, class), and the mask, which is (clip, frame, 1) if all classes share it."""
     peak, peak_frame = frame.max(1, keepdim=True)
     near_peak = (torch.arange(frame.shape[1], device=frame.device)[:, None] - peak_frame).abs() <= config.window
+    is_on = near_peak & (frame >= config.threshold)
+    confident = peak >= config.threshold
     if config.extent:
         # Frames with equally many low ones before them are of one run.
         is_high = frame >= config.extent * peak
         run = (~is_high).cumsum(1)
-        near_peak = near_peak | (is_high & (run == run.gather(1, peak_frame)))
-    labels = (near_peak & (frame >= config.threshold)) * (tags.ceil() if config.hard_tags else tags)[:, None]
-    confident = peak >= config.threshold
+        event = is_high & (run == run.gather(1, peak_frame))
+        near_peak, is_on = near_peak | event, is_on | (event & confident)
+    labels = is_on * (tags.ceil() if config.hard_tags else tags)[:, None]
     if config.gate_mask:
         confident = confident & (tags[:, None] > 0)
     opens = near_peak & (confident.any(-1, keepdim=True) if config.any_class_opens else confident)
