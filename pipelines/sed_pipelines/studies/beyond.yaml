@@ -27,7 +27,7 @@ arms:
     extends: esa-net
     train: {loss: {fpsl: {mask: class}}}
 
-  # Their steps take no longer than the quicker rival's: crnn's, and conformer's.
+  # These take no longer than the quicker rival's: crnn's, and conformer's.
   best-weak:
     extends: linear-softmax
     model: {gated: false, dropout: 0.1, subframes: 2}
