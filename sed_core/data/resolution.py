@@ -38,7 +38,7 @@ def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int
         if reachable := [each for each in needed.values() if each >= _FINEST_SECONDS]:
             note += f"; use {_settings_for(min(reachable), grid, time_pool)}"
         if touching := [repr(name) for name, each in needed.items() if each < _FINEST_SECONDS]:
-            note += f"; no setting helps {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
+            note += f"; no frame length suits {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
         yield note
 
 

@@ -215,7 +215,7 @@ def test_the_settings_that_check_names_resolve_the_finchs_syllables(tmp_path):
     assert "100% of '0'" in short
     assert "use features.hop=128, features.n_fft=512 and postprocess.median=1" in close
     (left,) = resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1)
-    assert left.endswith("of '5'; no setting helps '5', where that is under 2 ms")
+    assert left.endswith("of '5'; no frame length suits '5', where that is under 2 ms")
     assert ", " not in left.split(": ")[1].partition(";")[0]
 
 

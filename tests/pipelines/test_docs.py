@@ -46,7 +46,10 @@ def test_the_detection_example(pristine_corpus):
 @pytest.mark.long
 def test_the_tutorial_reaches_its_scores_on_the_finch(tmp_path):
     (tmp_path / "birds.yaml").write_text(example("tutorial.md", "yaml"))
-    assert "no setting helps '5'" in sedlab("check", shared("data/finch"), "--study", "birds.yaml", cwd=tmp_path).stdout
+    assert (
+        "no frame length suits '5'"
+        in sedlab("check", shared("data/finch"), "--study", "birds.yaml", cwd=tmp_path).stdout
+    )
     sedlab("run", "birds.yaml", "--data", shared("data/finch"), "--set", "train.threads=1", cwd=tmp_path)
     rows = records(tmp_path / "sedlab-out/birds/results.csv")
     f1 = {
