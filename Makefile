@@ -22,7 +22,7 @@ test-long: install
 	$(BIN)/pytest -q -m long -n 2 --dist loadfile
 
 test-stack: install
-	$(BIN)/pytest -q -m stack
+	$(BIN)/pytest -q -m stack -n 2 --dist loadfile
 
 benchmarks: install
 	$(BIN)/python -m benchmarks
