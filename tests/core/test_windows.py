@@ -79,7 +79,7 @@ def test_padding_has_no_part_in_scores_or_losses(name):
     valid = (torch.arange(24) < 8).expand(4, -1)[..., None]
     if "crnn" in name:  # a GRU runs on through the padding, so only the pooling is compared
         network._recur = lambda x: x.repeat(1, 1, 2)
-    network.cnn.forward = lambda x, groups: x
+    network.cnn.forward, network.time_pool = lambda x, groups: x, 1
     other = torch.cat([frames[:, :18], 9 * torch.randn_like(frames[:, 18:])], 1)
     first, second = network(frames, (), valid), network(other, (), valid)
     torch.testing.assert_close(first, second)
