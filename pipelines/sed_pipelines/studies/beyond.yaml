@@ -27,7 +27,7 @@ arms:
     extends: esa-net
     train: {loss: {fpsl: {mask: class}}}
 
-  # These take no longer than the quicker rival's: crnn's, and conformer's.
+  # Each trains no longer than its quickest rival: crnn, and conformer.
   best-weak:
     extends: linear-softmax
     model: {gated: false, dropout: 0.1, subframes: 2}
