@@ -27,6 +27,14 @@ def by_key(by_distance: Tensor) -> Tensor:
     return torch.unflatten(flat, -1, (queries, distances))[..., :queries]
 
 
+def _softmax(logits: Tensor) -> Tensor:
+    if logits.device.type != "cpu" or logits.dtype != torch.bfloat16:
+        return logits.softmax(-1)
+    # torch takes what is left after whole vectors of 32 one number at a time, which costs more than all the rest.
+    keys = logits.shape[-1]
+    return functional.pad(logits, (0, -keys % 32), value=-torch.inf).softmax(-1)[..., :keys]
+
+
 class Attention(nn.Module):
     def __init__(self, config: ConformerConfig, branches: int, relative: bool) -> None:
         super().__init__()
@@ -42,15 +50,16 @@ class Attention(nn.Module):
 
     def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
         # Each is (branch, head, clip, position, head width).
-        query, key, value = self.qkv(self.norm(x)).unflatten(-1, (3, self.heads, -1)).permute(3, 0, 4, 1, 2, 5)
-        scale = query.shape[-1] ** -0.5
+        query, key, value = self.qkv(x, self.norm).unflatten(-1, (3, self.heads, -1)).permute(3, 0, 4, 1, 2, 5)
+        query, key, scale = query.contiguous(), key.contiguous(), query.shape[-1] ** -0.5
         if self.position is None:
             logits = (query * scale) @ key.mT
         else:
-            logits = ((query + self.u) * scale) @ key.mT + self._position_logits((query + self.v) * scale)
+            with_u, with_v = ((each * scale).to(query.dtype).add(query, alpha=scale) for each in (self.u, self.v))
+            logits = with_u @ key.mT + self._position_logits(with_v)
         if valid is not None:  # the tag token, which comes first, always is
             logits = logits.masked_fill(functional.pad(~valid.mT, (1, 0)), -torch.inf)
-        mixed = dropout(logits.softmax(-1), self.rate, self.training) @ value
+        mixed = dropout(_softmax(logits), self.rate, self.training) @ value
         return dropout(self.out(mixed.permute(0, 2, 3, 1, 4).flatten(-2)), self.rate, self.training)
 
     def _position_logits(self, query: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ class FeedForward(nn.Module):
         self.down = BranchLinear(branches, hidden, config.width)
 
     def forward(self, x: Tensor) -> Tensor:
-        hidden = dropout(functional.silu(self.up(self.norm(x))), self.rate, self.training)
+        hidden = dropout(functional.silu(self.up(x, self.norm)), self.rate, self.training)
         return dropout(self.down(hidden), self.rate, self.training)
 
 

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sed_core.models.banded_conv import banded_conv
 from sed_core.models.config import CnnConfig
 from sed_core.models.dropout import dropout
 from sed_core.models.kernels import kernels_apply
@@ -33,7 +34,7 @@ class ConvBlock(nn.Module):
     def forward(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
         if self.training and kernels_apply(x):
             return self._fused(x, groups)
-        return by_group(self._looped if loops_apply(x) else self._plain, x, groups)
+        return self._looped(x, groups) if loops_apply(x) else by_group(self._plain, x, groups)
 
     def _unshifted(
         self, x: Tensor, groups: tuple[int, ...], first_conv: Callable[[Tensor, Tensor], Tensor] | None
@@ -45,13 +46,12 @@ class ConvBlock(nn.Module):
             return first_conv(x[:, 0], self.conv.weight)
         return functional.conv2d(x, self.conv.weight, padding=1).permute(0, 2, 3, 1)
 
-    def _looped(self, x: Tensor) -> Tensor:
+    def _looped(self, x: Tensor, groups: tuple[int, ...]) -> Tensor:
         from sed_core.models.loops.block import norm_to_pool
-        from sed_core.models.loops.first_conv import first_conv
 
-        cells = self._unshifted(x, (len(x),), first_conv)
+        cells = self._unshifted(x, groups, banded_conv)
         shift, rate = getattr(self.conv, "bias", None), self.rate if self.training else 0.0
-        return norm_to_pool(cells, shift, self.norm, self.gate, rate, self.pool).permute(0, 3, 1, 2)
+        return norm_to_pool(cells, shift, self.norm, self.gate, rate, self.pool, groups).permute(0, 3, 1, 2)
 
     def _plain(self, x: Tensor) -> Tensor:
         cells = self.norm(self.conv(x)).permute(0, 2, 3, 1)

@@ -7,12 +7,14 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, resized
+from sed_core.models.banded_conv import banded_conv
 from sed_core.models.cnn import ConvBlock, plain_conv
 from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
 from sed_core.models.loops.block import norm_to_pool
 from sed_core.models.loops.cells import sigmoid
 from sed_core.models.loops.gru import looped_gru
+from sed_core.models.loops.threads import for_each
 from support.agreement import disagreement, relative_error
 
 
@@ -61,7 +63,7 @@ def test_the_sigmoid_is_exact_to_rounding_and_passes_nan():
 @pytest.mark.parametrize("rate", [0.1, 0.5])
 def test_masks_are_independent_for_each_cell_and_call_and_the_same_backwards(rate):
     ones, norm = torch.ones(20, 40, 40, 64, requires_grad=True), torch.nn.BatchNorm2d(64, eps=1e-12).eval()
-    for drop in (lambda: dropout(ones, rate, True), lambda: norm_to_pool(ones, None, norm, None, rate, (1, 1))):
+    for drop in (lambda: dropout(ones, rate, True), lambda: norm_to_pool(ones, None, norm, None, rate, (1, 1), (20,))):
         first, second = drop(), drop()
         torch.testing.assert_close(torch.autograd.grad(first.sum(), ones)[0], first)
         assert first.mean().item() == pytest.approx(1, abs=3e-3)
@@ -78,7 +80,9 @@ def test_bfloat16_is_rounded_as_torch_rounds_it():
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_bfloat16_is_as_close_to_float64_as_the_plain_network_is(name):
-    ours, plain = disagreement(resized(RECIPES[name], 4, seconds=0.3), torch.device("cpu"), bfloat16=True)
+    # Rounding flips some of the Conformers' ReLUs, and it takes many of those for a steady error.
+    size = (4, 0.3) if "crnn" in name else (8, 2)
+    ours, plain = disagreement(resized(RECIPES[name], *size), torch.device("cpu"), bfloat16=True)
     assert ours[0] < 0.02
     assert ours[1] < max(0.02, 1.25 * plain[1])
 
@@ -88,6 +92,28 @@ def test_the_number_of_threads_changes_no_loops_result():
     for threads in (3, 1):
         torch.set_num_threads(threads)
         torch.manual_seed(0)
-        y = norm_to_pool(cells, None, torch.nn.BatchNorm2d(8), None, 0.5, (2, 2))
+        y = norm_to_pool(cells, None, torch.nn.BatchNorm2d(8), None, 0.5, (2, 2), (2, 3))
         results.append([y, *torch.autograd.grad(y.square().sum(), cells)])
     assert all(relative_error(a, b) == 0 for a, b in zip(*results, strict=True))
+
+
+@pytest.mark.parametrize(("threads", "rows"), [(1, 5), (2, 1), (2, 7), (4, 3)])
+def test_each_row_is_visited_once_and_an_error_in_any_thread_is_raised(threads, rows):
+    def visit(part, numbers, failing):
+        part += 1
+        if failing in numbers:
+            raise MemoryError
+
+    torch.set_num_threads(threads)
+    for_each(visit, [visits := np.zeros(rows), np.arange(rows)], None)
+    assert visits.tolist() == [1] * rows
+    for failing in range(rows):
+        with pytest.raises(MemoryError):
+            for_each(visit, [visits, np.arange(rows)], failing)
+
+
+@pytest.mark.parametrize(("frames", "bands"), [(1, 1), (5, 7), (3, 6), (9, 40)])
+def test_the_banded_convolution_equals_torchs_for_any_number_of_bands(frames, bands):
+    x, weight = torch.randn(3, frames, bands).double(), torch.randn(5, 1, 3, 3).double().requires_grad_()
+    outputs = banded_conv(x, weight), torch.nn.functional.conv2d(x[:, None], weight, padding=1).permute(0, 2, 3, 1)
+    torch.testing.assert_close(*([y, *torch.autograd.grad(y.square().sum(), weight)] for y in outputs))

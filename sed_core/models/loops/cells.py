@@ -1,8 +1,5 @@
-"""What the loops share: float32 arithmetic on cells of either type, random masks, and threads."""
+"""What the loops share: float32 arithmetic on cells of either type, and random masks."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
 import numba
@@ -80,24 +77,3 @@ def raw(tensor: Tensor) -> Cells:
     """The tensor's own memory. numpy has no bfloat16, so those cells are their 16 bits."""
     assert tensor.is_contiguous()
     return (tensor.view(torch.uint16) if tensor.dtype == torch.bfloat16 else tensor.detach()).numpy()
-
-
-@cache
-def _helpers(count: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(count, "loops")
-
-
-def for_each(loop: Callable[..., None], split: list[Cells | None], *shared: object) -> None:
-    """Run `loop(*split, *shared)` on torch's number of threads, each with a part of the first axis of `split`."""
-    assert split[0] is not None
-    count = len(split[0])
-    threads = max(1, min(torch.get_num_threads(), count))
-
-    def run(thread: int) -> None:
-        part = slice(count * thread // threads, count * (thread + 1) // threads)
-        loop(*(None if each is None else each[part] for each in split), *shared)
-
-    others = [_helpers(torch.get_num_threads()).submit(run, thread) for thread in range(1, threads)]
-    run(0)
-    for other in others:
-        other.result()

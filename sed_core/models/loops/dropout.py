@@ -7,7 +7,8 @@ from numpy import float32, uint32
 from torch import Tensor
 
 from sed_core.compiled import vectorised
-from sed_core.models.loops.cells import ZERO, Cells, for_each, is_kept, load, mask_of, raw, store
+from sed_core.models.loops.cells import ZERO, Cells, is_kept, load, mask_of, raw, store
+from sed_core.models.loops.threads import for_each
 
 
 @vectorised

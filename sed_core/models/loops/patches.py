@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from sed_core.compiled import vectorised
-from sed_core.models.loops.cells import Cells, for_each, load, raw, store
+from sed_core.models.loops.cells import Cells, load, raw, store
+from sed_core.models.loops.threads import for_each
 
 
 @vectorised
