@@ -18,6 +18,13 @@ from sed_core.models.loops.threads import for_each
 from support.agreement import disagreement, relative_error
 
 
+@pytest.fixture(autouse=True)
+def even_small_loops_are_shared(monkeypatch):
+    monkeypatch.setattr("sed_core.models.loops.threads._CELLS_WORTH_SHARING", 0)
+    yield
+    torch.set_num_threads(1)
+
+
 def outcome(module, x, *arguments):
     y = module(x, *arguments)
     wanted = [x] * x.requires_grad + list(module.parameters())

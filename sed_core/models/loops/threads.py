@@ -11,6 +11,8 @@ import torch
 
 from sed_core.models.loops.cells import Cells
 
+# With fewer cells, handing the interpreter's lock from thread to thread takes longer than the loop.
+_CELLS_WORTH_SHARING = 2**19
 _call = ctypes.CFUNCTYPE(None, ctypes.py_object)(lambda work: work())
 
 
@@ -25,7 +27,8 @@ def for_each(loop: Callable[..., None], split: list[Cells | None], *shared: obje
     """Run `loop(*split, *shared)` on torch's number of threads, each with a part of the first axis of `split`."""
     assert split[0] is not None
     count, threads, openmp = len(split[0]), torch.get_num_threads(), _openmp()
-    if openmp is None or min(threads, count) < 2:
+    cells = max(each.size for each in split if each is not None)
+    if openmp is None or min(threads, count) < 2 or cells < _CELLS_WORTH_SHARING:
         loop(*split, *shared)
         return
     ends = sorted({count * thread // threads for thread in range(threads + 1)})
