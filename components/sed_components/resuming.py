@@ -73,6 +73,14 @@ class Resumable:
         stops = self._must_stop
         if not stops and time.monotonic() - self._saved_at < self._trainer.recipe.train.checkpoint_seconds:
             return
+        # Resuming from NaN could only fail again, and would push out the last sound checkpoint.
+        if all(each.isfinite().all() for each in (history.sums, *self._trainer.student.parameters())):
+            self._save(history, stops)
+        self._saved_at = time.monotonic()
+        if stops:
+            raise KeyboardInterrupt
+
+    def _save(self, history: History, stops: bool) -> None:
         notes = {"attempts": [*self._earlier, self._here | {"until_step": history.step}]}
         try:
             with self._context.checkpoints.adding(history.step) as path:
@@ -82,6 +90,3 @@ class Resumable:
         else:
             if stops:
                 self._context.note(f"saved after step {history.step}; run it again to resume")
-        self._saved_at = time.monotonic()
-        if stops:
-            raise KeyboardInterrupt

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_components.benchmark_data import archives, transfer, youtube
+from sed_components.benchmark_data import archives, seals, transfer, youtube
 from sed_components.benchmark_data.catalogue import Remote
+from sed_components.sources import AudioPlace
 from sed_core.errors import InputError, JobError
 from support.file_server import file_server
 
@@ -146,3 +147,42 @@ def test_a_name_that_is_no_video_never_reaches_ytdlp(server, tmp_path):
     with pytest.raises(InputError, match="does not name a YouTube video"):
         get(["--exec=x y_0_1"], tmp_path)
     assert not server.requests
+
+
+def test_a_passing_fault_a_torn_record_and_a_damaged_clip_cost_no_clip(server, tmp_path, monkeypatch):
+    clips, asked, faults = [str(number) for number in range(200)], [], {"0": ["Connection reset"] * 2}
+
+    def save(clip, path):
+        asked.append(clip)
+        if faults.get(clip):
+            return faults[clip].pop()
+        path.with_suffix(".part").write_text(clip)
+        seals.publish(path.with_suffix(".part"), path)
+        return ""
+
+    monkeypatch.setattr(youtube, "_save", save)
+    (tmp_path / "1.gone").touch()
+    assert get(clips, tmp_path) == {}
+    assert [(tmp_path / f"{clip}.flac").read_text() for clip in clips] == clips
+    (tmp_path / "2.flac").write_text("damaged")
+    faults["2"], asked[:] = ["No space left on device"] * 2, []
+    with pytest.raises(JobError, match="No space left"):
+        get(clips, tmp_path)
+    assert (get(clips, tmp_path), set(asked), (tmp_path / "2.flac").read_text()) == ({}, {"2"}, "2")
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_text("b"), lambda path: path.unlink()])
+def test_damage_to_an_unpacked_archive_shows_and_unpacking_again_mends_it(tmp_path, damage):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as file:
+        file.writestr("audio/a.wav", "a")
+    for _ in range(2):
+        archives.unpack(tmp_path / "a.zip", tmp_path / "out")
+        assert seals.is_intact(tmp_path / "out")
+        damage(tmp_path / "out/audio/a.wav")
+        assert not seals.is_intact(tmp_path / "out")
+
+
+@pytest.mark.parametrize("attempt", ["", "/attempt"])
+def test_damaged_audio_in_the_store_names_the_folder_to_delete(tmp_path, attempt):
+    with pytest.raises(JobError, match=f"Delete {tmp_path}/download/key to"):
+        AudioPlace("", f"{tmp_path}/download/key{attempt}").read("downloaded/a.wav", "", tmp_path)

@@ -2,15 +2,20 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from mlflow import MlflowClient
+from safetensors.numpy import load_file
 
 from support import faults
 from support.faults import arguments, check_mlflow, check_store, embedded, results, running, until, wait_for
@@ -22,6 +27,13 @@ LONGER = "--set", "train.steps=700"
 
 def checkpoints(folder):
     return sorted(folder.glob("sedlab-store/checkpoints/train/*/*"))
+
+
+def is_training_in_mlflow(folder):
+    if not (database := folder / "sedlab-store/mlflow/mlflow.db").exists():
+        return False
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute("select 1 from runs where name like 'crnn,%' and status = 'RUNNING'").fetchone()
 
 
 def weights(folder):
@@ -46,7 +58,7 @@ def test_ctrl_c_sigterm_and_kill_lose_nothing_and_change_no_bit(pristine_corpus,
             assert process.wait() == (-9 if number == signal.SIGKILL else 130)
         earlier, step = step, int(checkpoints(tmp_path)[-1].name[:12])
         assert step > earlier
-    with running(arguments(pristine_corpus, *LONGER), tmp_path) as process:
+    with running(arguments(pristine_corpus, *LONGER, "--set", "train.checkpoint_seconds=0"), tmp_path) as process:
         wait_for(lambda: len(found := checkpoints(tmp_path)) > 1 and int(found[-2].name[:12]) > step)
     *_, older, newest = checkpoints(tmp_path)
     newest.write_bytes(newest.read_bytes()[:-9])
@@ -62,7 +74,7 @@ def test_ctrl_c_sigterm_and_kill_lose_nothing_and_change_no_bit(pristine_corpus,
 def test_other_threads_go_on_and_say_so_and_gc_takes_only_what_is_dead(pristine_corpus, tmp_path):
     staging = tmp_path / "sedlab-store/scratch/staging"
     with running(arguments(pristine_corpus, *LONGER), tmp_path) as process:
-        wait_for(lambda: checkpoints(tmp_path))
+        wait_for(lambda: checkpoints(tmp_path) and is_training_in_mlflow(tmp_path))
         os.killpg(process.pid, signal.SIGSTOP)
         assert "nothing to remove" in sedlab("gc", "--yes", cwd=tmp_path).stdout
         assert list(staging.glob("train-*"))
@@ -102,9 +114,9 @@ def test_kill_at_random_moments(pristine_corpus, tmp_path, pytestconfig):
 def test_two_runs_at_once_agree_and_leave_one_result_for_each_job(pristine_corpus, unbroken, tmp_path):
     both = arguments(pristine_corpus, *LONGER, "--store", tmp_path / "store")
     with running(both, tmp_path / "a") as a, running(both, tmp_path / "b") as b:
-        logs = a.stderr.read() + b.stderr.read()
+        logs = faults.side_by_side([a, b])
         assert (a.wait(), b.wait(), "Warning" in logs) == (0, 0, False), logs
-    assert logs.count("train crnn, seed 0") > 2, "they did not overlap"
+    assert len(re.findall("train crnn, .*: done in", logs)) == 2
     assert results(tmp_path / "a") == results(tmp_path / "b") == results(unbroken)
     assert records(tmp_path / "a/out/runs.csv") == records(tmp_path / "b/out/runs.csv")
     assert check_store(tmp_path / "store") == check_store(unbroken / "sedlab-store")
@@ -153,3 +165,32 @@ def test_running_out_of_memory_names_the_setting_and_changes_no_batch(pristine_c
     huge = "--set", "train.batch.weak=100000", "--set", "model.channels=[4096, 4]"
     result = sedlab(*arguments(pristine_corpus, *huge), cwd=tmp_path, code=1, gigabytes=8)
     assert "ran out of memory. Lower train.batch.weak (100000)" in result.stderr
+
+
+def test_no_checkpoint_holds_nan(pristine_corpus, tmp_path):
+    options = "train.optimiser.learning_rate=1e38", "train.steps=3000", "train.checkpoint_seconds=0"
+    log = sedlab(*arguments(pristine_corpus, *(f"--set={each}" for each in options)), cwd=tmp_path, code=1).stderr
+    assert "the loss was nan by step 30" in log
+    for path in checkpoints(tmp_path):
+        arrays = load_file(path)
+        assert all(np.isfinite(arrays[name]).all() for name in arrays if name.startswith("loop/")), path
+
+
+def test_a_broken_artifact_store_costs_no_numbers_and_the_next_run_fills_it(pristine_corpus, unbroken, tmp_path):
+    store = shutil.copytree(unbroken / "sedlab-store", tmp_path / "sedlab-store", ignore=lambda *_: ["mlflow"])
+    (store / "mlflow").mkdir()
+    (store / "mlflow/artifacts").touch()
+    assert sedlab(*arguments(pristine_corpus, *LONGER), cwd=tmp_path).stderr.count("not everything could be") == 1
+    check_mlflow(embedded(store), tmp_path)
+    (store / "mlflow/artifacts").unlink()
+    assert "Warning" not in sedlab(*arguments(pristine_corpus, *LONGER), cwd=tmp_path).stderr
+    assert len(list(store.glob("mlflow/artifacts/*/artifacts/manifests/train*"))) == 2
+
+
+def test_a_run_left_running_is_ended_by_another_study_that_finds_its_job_done(pristine_corpus, unbroken, tmp_path):
+    store = shutil.copytree(unbroken / "sedlab-store", tmp_path / "sedlab-store", ignore=lambda *_: ["mlflow"])
+    sedlab(*arguments(pristine_corpus, *LONGER), cwd=tmp_path)
+    client, left = MlflowClient(embedded(store)), records(tmp_path / "out/runs.csv")[0]["mlflow_run_id"]
+    client.update_run(left, "RUNNING")
+    sedlab(*arguments(pristine_corpus, *LONGER, "--only", "crnn"), cwd=tmp_path)
+    assert client.get_run(left).info.status == "KILLED"

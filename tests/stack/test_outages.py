@@ -11,10 +11,12 @@ import boto3
 import pytest
 
 from sed_components import s3 as s3_module
+from sed_components.job import Run
 from sed_components.s3 import S3Folder
 from sed_components.stores import open_store
 from sed_components.stores.checkpoints import Checkpoints
 from sed_components.stores.garbage import find_garbage
+from sed_components.tracking.mlflow_tracker import MlflowTracker
 from support import faults
 from support.faults import arguments, check_mlflow, check_store, embedded, results, running, until, wait_for
 from support.proxy import Proxy
@@ -47,7 +49,7 @@ def test_two_other_hosts_at_once_take_over_an_interrupted_training(pristine_corp
         until(process, "saved after step")
         process.wait()
     with running(options, tmp_path / "a", env) as a, running(options, tmp_path / "b", env) as b:
-        logs = a.stderr.read() + b.stderr.read()
+        logs = faults.side_by_side([a, b])
         assert (a.wait(), b.wait(), logs.count("resuming after step")) == (0, 0, 2), logs
     sedlab(*arguments(pristine_corpus, *longer(600)), cwd=tmp_path)
     assert results(tmp_path / "a") == results(tmp_path / "b") == results(tmp_path)
@@ -62,9 +64,11 @@ def test_two_other_hosts_at_once_take_over_an_interrupted_training(pristine_corp
 def test_mlflow_that_is_away_for_a_while_gets_everything_once_it_is_back(pristine_corpus, mlflow_uri, tmp_path):
     options = arguments(pristine_corpus, *longer(800))
     with Proxy(mlflow_uri) as proxy, running(options, tmp_path, {"MLFLOW_TRACKING_URI": proxy.url}) as process:
-        until(process, "ETA")
+        # It may warn before this too, on a busy machine, and it warns only once.
+        log = until(process, "ETA")
         proxy.mode = "closed"
-        until(process, "Warning: MLflow")
+        if "Warning: MLflow" not in log:
+            until(process, "Warning: MLflow")
         # Frozen until the next try is due, however quick the machine is.
         os.killpg(process.pid, signal.SIGSTOP)
         threading.Event().wait(11)
@@ -73,6 +77,18 @@ def test_mlflow_that_is_away_for_a_while_gets_everything_once_it_is_back(pristin
         assert "Warning" not in process.stderr.read()
         assert process.wait() == 0
     check_mlflow(mlflow_uri, tmp_path)
+
+
+def test_mlflow_that_is_back_just_before_the_end_gets_what_waited(mlflow_uri, tmp_path, monkeypatch):
+    study, warnings = Run("back", uuid.uuid4().hex, "late", tags={"sedlab.kind": "study"}), []
+    with Proxy(mlflow_uri) as proxy:
+        proxy.mode = "closed"
+        monkeypatch.setattr(os, "environ", os.environ | {"MLFLOW_TRACKING_URI": proxy.url})
+        tracker = MlflowTracker(open_store(str(tmp_path)), warnings.append)
+        assert tracker.ask(lambda runs: runs.ensure(study)) is None
+        proxy.mode = "open"
+        assert tracker.ask(lambda runs: runs.ensure(study)).status == "RUNNING"
+    assert len(warnings) == 1
 
 
 def test_mlflow_that_never_answers_stops_nothing_and_later_runs_fill_any_mlflow(pristine_corpus, mlflow_uri, tmp_path):

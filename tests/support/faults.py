@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from urllib.parse import quote
@@ -64,6 +65,22 @@ def until(process, text):
         if text in line:
             return "".join(lines)
     raise AssertionError(f"{text!r} never came:\n{''.join(lines)}")
+
+
+def side_by_side(processes):
+    """Their logs. Each one's training is frozen until all have begun, so that they overlap under any load."""
+
+    def freeze(process):
+        log = until(process, "ETA")
+        os.killpg(process.pid, signal.SIGSTOP)
+        os.kill(process.pid, signal.SIGCONT)  # it may hold the lock of the embedded MLflow
+        return log
+
+    with ThreadPoolExecutor(len(processes)) as pool:
+        logs = list(pool.map(freeze, processes))
+    for process in processes:
+        os.killpg(process.pid, signal.SIGCONT)
+    return "".join(logs) + "".join(process.stderr.read() for process in processes)
 
 
 def wait_for(condition):

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from sed_components.benchmark_data import seals
 from sed_components.sources.base import is_corpus_file
 from sed_core.errors import JobError
 
@@ -48,7 +49,8 @@ def unpack(archive: Path, folder: Path, password: str | None = None) -> None:
                 (draft / path).parent.mkdir(parents=True, exist_ok=True)
                 with source, (draft / path).open("wb") as target:
                     shutil.copyfileobj(source, target)
-        draft.rename(folder)
+        shutil.rmtree(folder, ignore_errors=True)
+        seals.publish(draft, folder)
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise error if isinstance(error, JobError) else JobError(f"{archive} cannot be unpacked: {error}") from None
     finally:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sed_components.benchmark_data import archives, transfer, youtube
+from sed_components.benchmark_data import archives, seals, transfer, youtube
 from sed_components.benchmark_data.catalogue import OFFICIAL_TABLES, YOUTUBE_CLIP_BYTES, Benchmark, PartSource, Remote
 from sed_components.job import Context
 from sed_components.sources import DOWNLOADED
@@ -63,8 +63,9 @@ def is_another_corpus(benchmark: Benchmark, copy: Files) -> bool:
 class Gatherer:
     def __init__(self, name: str, benchmark: Benchmark, copy: Files | None, context: Context) -> None:
         self._name, self._benchmark, self._copy, self._context = name, benchmark, copy, context
-        # Shared by the benchmarks, some of which have the same clips, and kept until the step has succeeded.
+        # Shared by the benchmarks, some of which have the same clips.
         self._cache = context.scratch / "downloads"
+        self._intact: set[Path] = set()
         self._downloaded: dict[str, str] = {}
         self._deviations: list[str] = []
         self._official: dict[str, int] = {}
@@ -127,7 +128,7 @@ class Gatherer:
         clips = sum(part.clips for part in parts if not part.archive)
         if clips:
             youtube.require_tools()
-            clips = max(0, clips - len(list(self._cache.glob("youtube/*"))))
+            clips = max(0, clips - len(list(self._cache.glob("youtube/[!.]*"))))
         packed = {part.archive for part in parts if part.archive and not self._folder_of(part.archive).exists()}
         size = clips * YOUTUBE_CLIP_BYTES + ARCHIVE_ROOM * sum(transfer.described(each).size or 0 for each in packed)
         transfer.require_space(self._cache, size, f"downloading {self._benchmark.title}")
@@ -138,10 +139,11 @@ class Gatherer:
 
         absent: dict[str, str] = {}
         if part.archive:
-            if not (folder := self._folder_of(part.archive)).exists():
+            if (folder := self._folder_of(part.archive)) not in self._intact and not seals.is_intact(folder):
                 archive = transfer.fetch(transfer.described(part.archive), self._cache, progress)
                 archives.unpack(archive, folder, part.archive.password)
                 archive.unlink()
+            self._intact.add(folder)
             paths = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
             labels = self._official_labels(part) if part.labels else _read(part, self._bundled(part, folder, paths))
             audio = _audio(part, labels, paths)

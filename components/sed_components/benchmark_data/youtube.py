@@ -7,9 +7,11 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from sed_components.benchmark_data import seals
 from sed_components.benchmark_data.transfer import Progress
 from sed_core.errors import InputError, JobError, some_of
 
@@ -28,6 +30,8 @@ _GONE = re.compile(
     r"|copyright|confirm your age|members.only|in your country|HTTP Error (404|410)",
     re.IGNORECASE,
 )
+_OUTAGE = re.compile(r"name resolution|failed to resolve|network is unreachable|no space left|quota", re.IGNORECASE)
+_IS_GONE, _HAS_FAILED = "the video is gone", "the download failed"
 _QUIET = logging.Logger("yt-dlp", logging.CRITICAL)
 
 
@@ -73,43 +77,50 @@ def _save(clip: str, path: Path) -> str:
     # A connection that breaks gives a short clip and exit code 0, but not silence on standard error.
     if cut.returncode or re.search(r"premature|Input/output error|End of file|timed out", cut.stderr):
         return re.sub(r"https?://\S+", "the stream", cut.stderr.strip()) or "ffmpeg failed"
-    draft.rename(path)
+    seals.publish(draft, path)
+    return ""
+
+
+def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
+    """Why the clip is missing, or nothing."""
+    path, record = folder / f"{clip}.flac", folder / f"{clip}.gone"
+    if seals.is_intact(path):
+        return ""
+    if record.exists() and (reason := record.read_text(encoding="utf-8", errors="replace")).startswith(_IS_GONE):
+        return reason
+    waits, limited_waits = list(WAITS), list(LIMITED_WAITS)
+    while not stopped.is_set() and (problem := " ".join(_save(clip, path).split())[:300]):
+        if _LIMITED.search(problem):
+            if not limited_waits:
+                raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
+            stopped.wait(limited_waits.pop(0))
+        elif _GONE.search(problem):
+            record.write_text(reason := f"{_IS_GONE}: {problem}", encoding="utf-8")
+            return reason
+        elif waits:
+            stopped.wait(waits.pop(0))
+        elif _OUTAGE.search(problem):
+            raise JobError(f"{clip} could not be downloaded ({problem}). Mend that, and run again to resume.")
+        else:
+            return f"{_HAS_FAILED}: {problem}"
     return ""
 
 
 def download_clips(clips: Sequence[str], folder: Path, progress: Progress) -> dict[str, str]:
     """Fill `folder` with `<clip>.flac`. Returns why each of the others is missing."""
     folder.mkdir(parents=True, exist_ok=True)
-    stopped, unexplained = threading.Event(), dict[str, str]()
-
-    def get(clip: str) -> str:
-        path, record = folder / f"{clip}.flac", folder / f"{clip}.gone"
-        waits, limited_waits = list(WAITS), list(LIMITED_WAITS)
-        while not (path.exists() or record.exists() or stopped.is_set()):
-            problem = " ".join(_save(clip, path).split())[:300]
-            if _LIMITED.search(problem):
-                if not limited_waits:
-                    raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
-                stopped.wait(limited_waits.pop(0))
-            elif _GONE.search(problem):
-                record.write_text(f"the video is gone: {problem}", encoding="utf-8")
-            elif problem and waits:
-                stopped.wait(waits.pop(0))
-            elif problem:
-                unexplained[clip] = f"the download failed: {problem}"
-                if len(unexplained) > MOST_UNEXPLAINED * len(clips):
-                    raise JobError(
-                        f"{some_of(unexplained)} failed ({problem}). Upgrade yt-dlp, and run again to resume."
-                    )
-                return unexplained[clip]
-        return "" if path.exists() or stopped.is_set() else record.read_text(encoding="utf-8")
-
-    reasons = {}
+    stopped, reasons, failed = threading.Event(), dict[str, str](), list[str]()
+    get = partial(_get, folder=folder, stopped=stopped)
     with ThreadPoolExecutor(WORKERS) as pool:
         try:
-            for done, (clip, reason) in enumerate(zip(clips, pool.map(get, clips), strict=True), start=1):
+            for clip, reason in zip(clips, pool.map(get, clips), strict=True):
                 reasons[clip] = reason
-                progress(done, len(clips))
+                failed += [clip] * reason.startswith(_HAS_FAILED)
+                if len(failed) > MOST_UNEXPLAINED * len(clips):
+                    raise JobError(f"{some_of(failed)}: {reason}. Upgrade yt-dlp, and run again to resume.")
+                progress(len(reasons), len(clips))
+            # A fault of a minute must not cost these clips for good.
+            reasons.update(zip(failed, pool.map(get, failed), strict=True))
         finally:
             stopped.set()
     return {clip: reason for clip, reason in reasons.items() if reason}

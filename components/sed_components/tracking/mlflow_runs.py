@@ -57,6 +57,7 @@ class MlflowRuns(Tracker):
         self._uri, self._client, self._artifact_root, self._store = uri, MlflowClient(uri), artifact_root, store
         self._experiments: dict[str, str] = {}
         self._studies: dict[str, dict[str, _Known]] = {}
+        self._left_running: dict[str, set[str | None]] = {}
 
     def greet(self) -> None:
         """Raises PermissionError if the server refuses the credentials."""
@@ -87,16 +88,21 @@ class MlflowRuns(Tracker):
             self._log(known := self.ensure(run), metrics=self._new_points(known, {done: values}))
 
     def finished(self, job: Job, output: Output, cached: bool) -> None:
+        unfilled = []
         for run in job.runs:
             known = self._run_for(run, job, output.digest)
             try:
                 if known.tags.get(digest_tag(job)) != output.digest:
-                    self._fill(run, known, job, output, cached)
+                    self._log_numbers(run, known, job, output, cached)
+                    unfilled.append(known)
             finally:
                 if job.step.ends_run:
                     self._set_status(known, "FINISHED" if output.outcome.facts.get("complete", True) else "FAILED")
-        if job.runs and not cached:
-            self._end_abandoned(job)
+        if job.runs:
+            self._end_abandoned(job, cached)
+        # Last, since artifacts go to another service, which may be broken by itself.
+        for known in unfilled:
+            self._log_files(known, job, output)
 
     def failed(self, job: Job, reason: str) -> None:
         for run in job.runs:
@@ -146,13 +152,13 @@ class MlflowRuns(Tracker):
             )
         return str(self._client.get_model_version_download_uri(name, str(version)))
 
-    def ensure(self, run: Run) -> _Known:
-        """The run with this identity, which is made if there is none."""
+    def ensure(self, run: Run, job: Job | None = None) -> _Known:
+        """The run with this identity, which is made if there is none. Its `job` lets others end it after a kill."""
         runs, study = self._known(run), (run.parent or run).identity
         if run.identity not in runs:
             experiment, place = self._experiment(run.experiment), {STUDY: study, IDENTITY: run.identity}
             if not (found := self._oldest(experiment, place)):
-                tags = {**run.tags, **place, "mlflow.source.name": "sedlab"}
+                tags = {**run.tags, **place, "mlflow.source.name": "sedlab"} | ({JOB: job.key} if job else {})
                 tags |= {"mlflow.parentRunId": self.ensure(run.parent).run_id} if run.parent else {}
                 made = self._client.create_run(experiment, tags=tags, run_name=run.name)
                 found = self._oldest(experiment, place) or {run.identity: _Known.of(made)}
@@ -209,9 +215,13 @@ class MlflowRuns(Tracker):
             self._studies[study] = self._oldest(self._experiment(run.experiment), {STUDY: study})
         return self._studies[study]
 
-    def _end_abandoned(self, job: Job) -> None:
+    def _end_abandoned(self, job: Job, cached: bool) -> None:
         """The runs of other studies whose process was killed in this job."""
         experiment, own = self._experiment(job.runs[0].experiment), (job.runs[0].parent or job.runs[0]).identity
+        if cached and experiment not in self._left_running:  # one search does for all of a study's cached jobs
+            self._left_running[experiment] = {run.data.tags.get(JOB) for run in self._search(experiment, {}, True)}
+        if cached and job.key not in self._left_running[experiment]:
+            return
         for run in list(self._search(experiment, {JOB: job.key}, running=True)):
             if (study := run.data.tags[STUDY]) != own:
                 self._client.set_terminated(run.info.run_id, "KILLED")
@@ -221,21 +231,17 @@ class MlflowRuns(Tracker):
 
     def _run_for(self, run: Run, job: Job, digest: str | None) -> _Known:
         """A row never mixes two models: one that describes other weights is set aside for a new one."""
-        known = self.ensure(run)
+        known = self.ensure(run, job)
         if job.step.name == TRAIN.name and known.tags.get(digest_tag(job), digest) != digest:
             self._set_status(known, "KILLED" if known.status == "RUNNING" else known.status)
             self._log(known, tags={STUDY: "", "mlflow.runName": f"{run.name} (replaced)"})
             del self._known(run)[run.identity]
-        return self.ensure(run)
+        return self.ensure(run, job)
 
-    def _fill(self, run: Run, known: _Known, job: Job, output: Output, cached: bool) -> None:
+    def _log_numbers(self, run: Run, known: _Known, job: Job, output: Output, cached: bool) -> None:
         assert self._store is not None
         names, outcome = output.named(*job.step.artifacts), output.outcome
         folder = self._store.fetch(output, (*names, *output.named(CURVES)))
-        for name in names:
-            within = PurePosixPath(name).parent
-            self._client.log_artifact(known.run_id, str(folder / name), str(within) if within.parts else None)
-        self._client.log_text(known.run_id, output.encode(), f"manifests/{part_name(job)}.json")
         parts = sum(name.startswith(f"sedlab.{job.step.name}.") and name.endswith(".digest") for name in known.tags)
         metrics = known.metrics(outcome.metrics, 0)
         metrics += known.metrics({f"seconds/{job.step.name}": outcome.provenance["seconds"]}, parts)
@@ -249,6 +255,14 @@ class MlflowRuns(Tracker):
             with suppress(MlflowException):  # another process was quicker
                 self._client.delete_tag(known.run_id, "sedlab.failure")
         self._log(known, metrics, tags)
+
+    def _log_files(self, known: _Known, job: Job, output: Output) -> None:
+        assert self._store is not None
+        folder = self._store.fetch(output, names := output.named(*job.step.artifacts))
+        for name in names:
+            within = PurePosixPath(name).parent
+            self._client.log_artifact(known.run_id, str(folder / name), str(within) if within.parts else None)
+        self._client.log_text(known.run_id, output.encode(), f"manifests/{part_name(job)}.json")
         self._log(known, tags={digest_tag(job): output.digest})
 
     def _new_points(self, known: _Known, curves: dict[int, dict[str, float]]) -> list[Metric]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
@@ -19,9 +19,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Call = Callable[["MlflowRuns"], Any]
+# An event waits out a failure. A point of a curve need not, since the curves come whole with the finished training.
+Kind = Literal["event", "point", "question"]
 
 # After a call has taken this long, the server is asked whether it is there at all.
 _SECONDS_BEFORE_PROBING = 1
+_TRIES = 2
 _SECONDS_BETWEEN_TRIES, _SECONDS_FOR_GREETING = 10, 6
 
 
@@ -49,13 +52,13 @@ class MlflowTracker(Relay):
     def __init__(self, store: Store, warn: Callable[[str], None]) -> None:
         super().__init__(self._tell)
         self.backend, self._store, self._warn = Backend.of(store), store, warn
-        self._queue: queue.SimpleQueue[tuple[Call, Future[Any], bool]] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[tuple[Call, Future[Any], Kind]] = queue.SimpleQueue()
         self._runs: MlflowRuns | None = None
         self._waiting: list[Call] = []
-        self._failed_at: float | None = None
-        self._has_warned = self._is_refused = self._is_awaited = False
+        self._next_try, self._is_silent = 0.0, False
+        self._has_warned = self._has_dropped = self._is_refused = self._is_awaited = False
         _in_background(self._serve)
-        self._first = self._submit(lambda runs: runs.greet(), keep=False)
+        self._first = self._submit(lambda runs: runs.greet(), "question")
 
     def require_access(self) -> None:
         """Refused credentials are a mistake that no later run mends. A server that is away is not."""
@@ -74,43 +77,59 @@ class MlflowTracker(Relay):
 
     def ask(self, question: Callable[["MlflowRuns"], T]) -> T | None:
         """Waits for all that was logged before. None if MLflow fails."""
-        answer: T | None = self._submit(question, keep=False).result()
+        answer: T | None = self._submit(question, "question").result()
         return answer
 
     def close(self) -> None:
         self.ask(lambda _: None)
 
     def _tell(self, method: str, arguments: tuple[Any, ...]) -> None:
-        # The curves come whole with the finished training, so their points need not wait.
-        self._submit(lambda runs: getattr(runs, method)(*arguments), keep=method != "progress")
+        self._submit(lambda runs: getattr(runs, method)(*arguments), "point" if method == "progress" else "event")
 
-    def _submit(self, call: Call, keep: bool) -> Future[Any]:
-        self._queue.put((call, future := Future[Any](), keep))
+    def _submit(self, call: Call, kind: Kind) -> Future[Any]:
+        self._queue.put((call, future := Future[Any](), kind))
         return future
 
     def _serve(self) -> None:
         while True:
-            (call, future, keep), answer = self._queue.get(), None
-            self._waiting += [call] if keep else []
-            if self._failed_at is None or time.monotonic() - self._failed_at > _SECONDS_BETWEEN_TRIES:
+            (call, future, kind), answer = self._queue.get(), None
+            self._waiting += [call] if kind == "event" else []
+            # A question may be the last chance to log what waits, and only a silent server makes a try costly.
+            if time.monotonic() > self._next_try or (kind == "question" and not self._is_silent):
                 try:
-                    answer = self._catch_up(None if keep else call)
+                    self._catch_up()
+                    answer, self._next_try = None if kind == "event" else self._make(call), 0
                 except Exception as error:
                     self._note_failure(error, is_first=future is getattr(self, "_first", future))
             future.set_result(answer)
 
-    def _catch_up(self, question: Call | None) -> Any:
-        runs = self._runs = self._runs or self._watched(partial(self.backend.connect, self._store))
+    def _connected(self) -> "MlflowRuns":
+        self._runs = self._runs or self._watched(partial(self.backend.connect, self._store))
+        return self._runs
+
+    def _make(self, call: Call) -> Any:
+        return self._watched(partial(call, self._connected()))
+
+    def _catch_up(self) -> None:
+        """A call that keeps failing while the server answers is dropped, or it would block all after it."""
+        failures = 0
         while self._waiting:
+            runs = self._connected()
             try:
-                self._watched(partial(self._waiting[0], runs))
+                self._make(self._waiting[0])
+            except TimeoutError:
+                raise
             except Exception as error:
                 if not runs.is_lasting(error):
-                    raise
-                self._warn(f"Warning: something could not be logged to MLflow: {_reason(error)}")
+                    self._runs, failures = None, failures + 1
+                    self._make(lambda runs: runs.greet())
+                    if failures < _TRIES:
+                        continue
+                if not self._has_dropped:
+                    self._warn(f"Warning: not everything could be logged to MLflow: {_reason(error)}")
+                self._has_dropped = True
+            failures = 0
             del self._waiting[0]
-        answer, self._failed_at = question and self._watched(partial(question, runs)), None
-        return answer
 
     def _watched(self, work: Callable[[], T]) -> T:
         """A long upload may take its time, but a server that answers nothing is given up within seconds."""
@@ -127,7 +146,8 @@ class MlflowTracker(Relay):
 
     def _note_failure(self, error: Exception, is_first: bool) -> None:
         # What it knew of the runs may be out of date by the time the server is back.
-        self._runs, self._failed_at = None, time.monotonic()
+        self._runs, self._next_try = None, time.monotonic() + _SECONDS_BETWEEN_TRIES
+        self._is_silent = isinstance(error, TimeoutError)
         self._is_refused = is_first and isinstance(error, PermissionError) and bool(self.backend.address)
         if not (self._is_refused and self._is_awaited):
             self._warn_once(_reason(error))

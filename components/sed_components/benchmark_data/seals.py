@@ -1,0 +1,27 @@
+"""A hash beside each download. Without it, later damage would be hashed into the next corpus as if it were right."""
+
+from pathlib import Path
+
+from sed_core.data.names import files_under
+from sed_core.formats import sha256_of
+from sed_core.settings import fingerprint
+
+
+def _digest(path: Path) -> bytes:
+    files = {name: sha256_of(path / name) for name in files_under(path)} if path.is_dir() else sha256_of(path)
+    return fingerprint(files).encode()
+
+
+def _seal_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.seal")
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Give a finished file or folder its name."""
+    _seal_of(path).write_bytes(_digest(draft))
+    draft.rename(path)
+
+
+def is_intact(path: Path) -> bool:
+    """What has no seal, such as a file that the user put there, is taken as it is."""
+    return path.exists() and (not _seal_of(path).exists() or _seal_of(path).read_bytes() == _digest(path))
