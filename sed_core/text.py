@@ -20,8 +20,10 @@ def unguarded(text: str) -> str:
 def decode_text(data: bytes, origin: object) -> str:
     import charset_normalizer
 
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    # On a few words the library's own ranking is a toss-up, while bytes that are valid Unicode are never chance.
+    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf"))
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if text is None or "\0" in str(text):
         raise InputError(f"{origin} is not a text file. Save it as UTF-8 text.")
     return str(text)
 

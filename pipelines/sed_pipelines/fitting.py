@@ -52,11 +52,11 @@ def _fit_length(arm: Arm, longest: float) -> tuple[Arm, list[str]]:
     return arm, [f"{clips} are cut at features.clip_seconds ({seconds:g} s), and later events count as missed"]
 
 
-def _fit_batch(arm: Arm, sizes: dict[str, int]) -> tuple[Arm, list[str]]:
-    batch, notes = arm.train.batch, []
-    if batch.weak and not batch.strong and "weak" not in sizes and not batch.strong_as_weak:
-        batch = replace(batch, strong_as_weak=True)
-        notes.append("there are no weak clips, so it trains on the strong clips' tags")
+def _fit_batch(arm: Arm, sizes: dict[str, int], is_own_layout: bool) -> tuple[Arm, list[str]]:
+    batch = arm.train.batch
+    would_lose = not batch.strong and "strong" in sizes and (is_own_layout or "weak" not in sizes)
+    notes = ["it trains on tags, so it takes the strong clips' too"] * (would_lose and batch.strong_as_weak is None)
+    batch = replace(batch, strong_as_weak=bool(batch.strong_as_weak or notes))
     absent = [kind for kind in batch.sizes if not sizes.keys() & batch.kinds_read(kind)]
     try:
         train = replace(arm.train, batch=replace(batch, **dict.fromkeys(absent, 0)))  # type: ignore[arg-type]
@@ -117,7 +117,7 @@ def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]
     try:
         for fit in (
             partial(_fit_length, longest=facts["longest"] / SECOND),
-            partial(_fit_batch, sizes=facts["sizes"]),
+            partial(_fit_batch, sizes=facts["sizes"], is_own_layout=facts.get("own_layout", False)),
             _fit_time_mask,
             partial(_fit_branches, facts=facts),
             partial(_fit_postprocessing, is_timed=facts["timed"]),

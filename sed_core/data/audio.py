@@ -10,7 +10,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from sed_core.data import mp3
+from sed_core.data import headers, mp3
 from sed_core.errors import InputError
 from sed_core.timegrid import LONGEST_SECONDS, microseconds
 
@@ -33,12 +33,11 @@ def _opened(source: Source, origin: object) -> Iterator[tuple[soundfile.SoundFil
                 claim = f"{file.frames / file.samplerate:,.0f} s at {file.samplerate} Hz"
                 limits = f"{LONGEST_SECONDS:,} s and {LOWEST_RATE} Hz"
                 raise InputError(f"{origin}: its header claims {claim}, and the limits are {limits}. Export it anew.")
-            if file.format == "MP3":
-                raw = stack.enter_context(
-                    source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue())
-                )
-                if not (is_stated := mp3.states_its_length(raw)):
-                    file = stack.enter_context(soundfile.SoundFile(mp3.Lengthened(raw)))
+            raw = stack.enter_context(source.open("rb") if isinstance(source, Path) else io.BytesIO(source.getvalue()))
+            if fault := file.frames and headers.fault(file, raw):
+                raise InputError(f"{origin} {fault}. Replace it, or export it anew.")
+            if file.format == "MP3" and not (is_stated := mp3.states_its_length(raw)):
+                file = stack.enter_context(soundfile.SoundFile(mp3.Lengthened(raw)))
             yield file, is_stated
     except soundfile.LibsndfileError as error:
         reason = error.error_string.rstrip(".") or "it is damaged"
@@ -59,7 +58,7 @@ def _mono_blocks(file: soundfile.SoundFile, is_stated: bool, origin: object) -> 
         yield mono
     if not count:
         raise InputError(f"{origin} holds no audio. Replace or remove it.")
-    if is_stated and count < file.frames - 0.1 * file.samplerate:
+    if is_stated and count < file.frames - headers.TOLERANCE_SECONDS * file.samplerate:
         lengths = f"{count / file.samplerate:.1f} s of the {file.frames / file.samplerate:,.1f} s"
         raise InputError(f"{origin} holds only {lengths} that its header claims. Replace it, or export it anew.")
 

@@ -57,6 +57,8 @@ class Corpus:
     benchmark: str | None = None
     official: dict[str, int] = field(default_factory=dict)
     deviations: tuple[str, ...] = ()
+    # Its strong and weak clips are not parts laid out for a purpose, as DESED's are, but just what the user has.
+    is_own_layout: bool = False
 
     def coverage(self, subset: str) -> tuple[int, int]:
         """Clips that are present, and clips that there should be."""

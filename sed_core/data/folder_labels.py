@@ -18,6 +18,8 @@ _SPLIT_WORDS = {
     "test": "test testing eval evaluation holdout",
 }
 _SPLIT_OF = {word: split for split, words in _SPLIT_WORDS.items() for word in words.split()}
+_ABOUT_A_SPLIT = "(?:set|split|data|audio|clips|files|recordings|sounds|wavs?|labels|annotations|metadata|[ _.-])*"
+_SPLIT_FOLDER = re.compile(f"{_ABOUT_A_SPLIT}({'|'.join(_SPLIT_OF)}){_ABOUT_A_SPLIT}")
 # Two exports of the same labels differ by their rounding.
 _SAME_MICROSECONDS = 1000
 
@@ -53,6 +55,7 @@ class FolderLabels:
             with self.problems.caught():
                 if labels := self._read(path):
                     read[path] = labels
+        self._refuse_namesakes(read)
         known = set[str]().union(*(labels.timed_classes for labels in read.values()))
         for path, labels in read.items():
             self._take(path, labels.settle_tags(known))
@@ -61,7 +64,7 @@ class FolderLabels:
         sheets = [path for path in paths if path.lower().endswith(SPREADSHEET_SUFFIXES)]
         self.notes += [f"{path} is not read; if it holds labels, save it as CSV" for path in sheets]
         # Where labels were meant but could not be used, the folders are more likely sites or folds than classes.
-        were_meant = self.problems or sheets or any(labels.classes for labels in read.values())
+        were_meant = self.problems or sheets or any(each.classes or each.has_unread_labels for each in read.values())
         if not were_meant and all(each.tags is None for each in self.said.values()):
             self._classes_from_folders()
 
@@ -91,12 +94,26 @@ class FolderLabels:
         if own and not labels.events and labels.supervision == "strong":
             labels = Labels("strong", {own: []}, is_sidecar=True)
         if labels.unread:
-            self.notes.append(f"{path} has no column of labels; passed over: {some_of(labels.unread, 10)}")
+            lack = " has no column of labels;" if labels.supervision == "unlabelled" else ": columns"
+            self.notes.append(f"{path}{lack} passed over: {some_of(labels.unread, 10)}")
         if labels.is_sidecar:
             for noted in (labels.events, labels.tags, labels.lists, labels.splits, labels.groups):
                 if noted:
                     noted[own or path] = noted.popitem()[1]  # type: ignore[assignment]
         return labels
+
+    def _refuse_namesakes(self, read: dict[str, Labels]) -> None:
+        """south/a.txt is not about north/a.wav if that has north/a.txt. It is likelier that south/a.wav is missing."""
+        files: dict[str, dict[str, int]] = {}
+        for path, labels in read.items():
+            for clip in labels.events.keys() & self.said.keys() if labels.is_sidecar else ():
+                files.setdefault(clip, {})[path] = shared_depth([folders_of(path), folders_of(clip)])
+        for clip, nearness in files.items():
+            own = max(nearness, key=nearness.__getitem__)
+            for path in nearness:
+                if nearness[path] < nearness[own] and read[path].classes - read[own].classes:
+                    problem = f"may not be about {clip}, which has {own}. Move it there, or add its own audio."
+                    self.problems.append(f"{self._root / path} {problem}")
 
     def _take(self, path: str, labels: Labels) -> None:
         for clip in labels.events.keys() & self.said.keys():
@@ -135,8 +152,9 @@ class FolderLabels:
         """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
         # In test/train/a.wav, the second folder is a class.
         named = {clip: set(_splits_among(folders_of(clip))[:1]) for clip in self.said}
-        for path, labels in ((path, labels) for path, labels in read.items() if not labels.is_sidecar):
-            splits = set(_splits_among(re.split(r"[\W_]+", path)))
+        for path, labels in read.items():
+            words = [] if labels.is_sidecar else re.split(r"[\W_]+", path)
+            splits = set(_splits_among(words) or _splits_among(folders_of(path))[:1])
             for clip in labels.events.keys() & self.said.keys() if len(splits) == 1 else ():
                 named[clip] |= splits
         # A name that all recordings share, as in test_site/, sets none apart.
@@ -154,6 +172,14 @@ class FolderLabels:
         sidecars = {path: labels for path, labels in read.items() if labels.is_sidecar}
         if orphans := [path for path, labels in sidecars.items() if not labels.events.keys() & self.said.keys()]:
             self.notes.append(f"{len(orphans)} label files have no audio: {some_of(orphans, 10)}")
+        apart = {
+            f"{path.rpartition('/')[0]}/ for {clip.rpartition('/')[0]}/"
+            for path, labels in sidecars.items()
+            for clip in labels.events.keys() & self.said.keys()
+            if not path.startswith(clip.rpartition("/")[0]) and not re.search("(?i)label|annot|meta", path)
+        }
+        if apart:
+            self.notes.append(f"label files are matched by name to audio in other folders: {some_of(sorted(apart))}")
         if empty := [path for path, labels in sidecars.items() if not labels.classes and path not in orphans]:
             self.notes.append(
                 f"{len(empty)} label files hold nothing, so their audio has no events: {some_of(empty, 10)}"
@@ -169,7 +195,7 @@ class FolderLabels:
         folders, beside_splits = {}, set()
         for clip, said in self.said.items():
             own = folders_of(clip)
-            split_at = next((i for i, name in enumerate(own) if _SPLIT_OF.get(name.casefold()) in said.splits), -1)
+            split_at = next((i for i, name in enumerate(own) if said.splits.intersection(_splits_among([name]))), -1)
             folders[clip] = [name for i, name in enumerate(own) if i != split_at]
             if split_at >= 0:
                 beside_splits.add(tuple(own[:split_at]))
@@ -191,7 +217,8 @@ class FolderLabels:
 
 
 def _splits_among(names: list[str]) -> list[str]:
-    return [_SPLIT_OF[name.casefold()] for name in names if name.casefold() in _SPLIT_OF]
+    """Such as Train, test_audio or trainingset; but not train_horn or test_site."""
+    return [_SPLIT_OF[found[1]] for name in names if (found := _SPLIT_FOLDER.fullmatch(name.casefold()))]
 
 
 def _agree(a: list[LabelledSpan], b: list[LabelledSpan]) -> bool:

@@ -11,7 +11,7 @@ from typing import Literal
 from sed_core.data.jams import read_jams
 from sed_core.data.names import clip_id, labelled_name
 from sed_core.data.tables import Table, ambiguous, is_number, read_table
-from sed_core.data.tag_lists import split_tags
+from sed_core.data.tag_lists import names_with_commas, split_tags
 from sed_core.errors import InputError, Problems
 
 Supervision = Literal["strong", "weak", "unlabelled"]
@@ -33,13 +33,16 @@ class Labels:
     tags: dict[str, set[str]] = field(default_factory=dict)
     # The cells that hold tags without times, as they were written.
     lists: dict[str, list[str]] = field(default_factory=dict)
+    # Those of them under a heading in the singular.
+    singular: set[str] = field(default_factory=set)
     # What the columns for the split and for the group say of each clip.
     splits: dict[str, set[str]] = field(default_factory=dict)
     groups: dict[str, set[str]] = field(default_factory=dict)
     # The file names no recording, so its own name does.
     is_sidecar: bool = False
-    # Headings of a table without labels that might be labels.
+    # Headings of a table without times that are not understood, and whether any such column looks like labels.
     unread: list[str] = field(default_factory=list)
+    has_unread_labels: bool = False
 
     @property
     def classes(self) -> set[str]:
@@ -51,7 +54,8 @@ class Labels:
 
     def settle_tags(self, known: set[str]) -> "Labels":
         """Work out `tags`. `known` are classes from other files, whose names may hold commas."""
-        listed = split_tags([cell for cells in self.lists.values() for cell in cells], known | self.timed_classes)
+        cells, known = [cell for own in self.lists.values() for cell in own], known | self.timed_classes
+        listed = split_tags(cells, known | names_with_commas(self.singular, known.union(cells)))
         for clip, events in self.events.items():
             self.tags[clip] = {label for label, *_ in events}.union(*map(listed.__getitem__, self.lists.get(clip, ())))
         return self
@@ -130,20 +134,38 @@ def _untimed(table: Table, reading: Reading) -> Labels:
     column = next((name for name in ("event_label", "event_labels") if name in table.columns), None)
     # Columns under unknown names may well be labels or times, which would be lost.
     unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
-    if column:
-        unknown = [b for a, b in pairwise(unknown) if _rises(table, a, b)]
-    if unknown and (column or not reading.mixed):
-        needed, name = "onset and offset" if column else "event_labels", table.headings[unknown[-1]]
+    unclear = _like_times(table, unknown) if column else [] if reading.mixed else unknown
+    if unclear:
+        needed, name = "onset and offset" if column else "event_labels", table.headings[unclear[-1]]
         raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
     labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
+    labels.has_unread_labels = any(_is_like_labels(table, i) for i in unknown)
     for clip, _, row in _rows(table, labels, reading):
         labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
+        labels.singular.update([row[column]] if column == "event_label" else [])
     return labels
+
+
+def _is_like_labels(table: Table, column: int) -> bool:
+    """By its heading, or as one class's column of noughts and ones."""
+    marks = {cells[column].casefold() for _, cells in table.rows} - _BLANK
+    is_named = re.search("label|class|species|categ|target|taxon", table.headings[column], re.IGNORECASE)
+    return bool(is_named or (marks and marks <= {"0", "1", "0.0", "1.0", "true", "false", "x"}))
+
+
+def _like_times(table: Table, columns: list[int]) -> list[int]:
+    def is_start(column: int) -> bool:
+        filled = [cells[column] for _, cells in table.rows if cells[column].casefold() not in _BLANK]
+        words = set(re.split(r"[\W_]+", table.headings[column].casefold()))
+        return bool(words & {"time", "start", "begin", "onset"} and filled) and all(map(is_number, filled))
+
+    return [b for a, b in pairwise(columns) if _rises(table, a, b)] or list(filter(is_start, columns))
 
 
 def _rises(table: Table, first: int, second: int) -> bool:
     """Whether two columns could be onsets and offsets."""
-    pairs = [(cells[first], cells[second]) for _, cells in table.rows if cells[first] or cells[second]]
+    pairs = [(cells[first], cells[second]) for _, cells in table.rows]
+    pairs = [(a, b) for a, b in pairs if not {a.casefold(), b.casefold()} & _BLANK]
     if not pairs or not all(is_number(cell.replace(":", "")) for pair in pairs for cell in pair):
         return False
     headings = f"{table.headings[first]} {table.headings[second]}".casefold()
@@ -175,6 +197,7 @@ def _timed(table: Table, reading: Reading) -> Labels:
                 labels.events[clip].append(_event(table, line, row, by_duration))
             elif reading.mixed and _is_tag(label, start):
                 labels.lists.setdefault(clip, []).append(label)
+                labels.singular.add(label)
             elif label.casefold() not in _BLANK:
                 raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
     problems.refuse()

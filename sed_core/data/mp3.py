@@ -1,19 +1,36 @@
-"""MP3s that do not state their length. libsndfile guesses it from the first frame, and stops reading there."""
+"""MP3s that state no length, or a wrong one. libsndfile guesses it from the first frame, and stops reading there."""
 
 import os
+import re
+import struct
 from io import BufferedIOBase
 
 # No frame is this many times the size of another.
 _MARGIN = 64
 
 
-def states_its_length(file: BufferedIOBase) -> bool:
-    """In a Xing or Info frame, which comes after the ID3 tag."""
+def _xing(file: BufferedIOBase) -> tuple[int, bytes]:
+    """Where the first frame starts, which is after the ID3 tag, and its Xing or Info fields if it has any."""
     file.seek(0)
     head = file.read(10)
-    file.seek(10 + sum(byte << 7 * i for i, byte in enumerate(head[:5:-1])) if head.startswith(b"ID3") else 0)
-    first = file.read(64)
-    return b"Xing" in first or b"Info" in first
+    start = file.seek(10 + sum(byte << 7 * i for i, byte in enumerate(head[:5:-1])) if head.startswith(b"ID3") else 0)
+    fields = re.search(rb"(?:Xing|Info)(.{12})", file.read(76), re.DOTALL)
+    return start, fields[1] if fields else b""
+
+
+def states_its_length(file: BufferedIOBase) -> bool:
+    return bool(_xing(file)[1])
+
+
+def is_joined(file: BufferedIOBase) -> bool:
+    """Whether another MP3 follows the bytes that the first frame states."""
+    start, fields = _xing(file)
+    flags, _, size = struct.unpack(">3I", fields or bytes(12))
+    if flags & 3 != 3 or start + size > 0.99 * file.seek(0, os.SEEK_END):
+        return False
+    file.seek(start + size)
+    following = re.match(rb"(TAG.{125})?(ID3|\xff[\xe2-\xff])", file.read(256), re.DOTALL)
+    return following is not None
 
 
 class Lengthened:

@@ -1,7 +1,8 @@
 """Any folder of audio with labels becomes a corpus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import cast
 
 from sed_core.data.assembly import Files, Part, assemble
@@ -36,11 +37,28 @@ def load_corpus(files: Files, config: DataConfig) -> Corpus:
         notes.append(f"{len(bare)} recordings have no labels, and count as unlabelled, not as silent: {some_of(bare)}")
     if partly := [clip for clip, each in said.items() if each.events is not None and each.supervision == "weak"]:
         notes.append(f"{len(partly)} recordings have a tag without times, so only their tags count: {some_of(partly)}")
+    notes += _share_tags(said, files.hashes)
     names = {clip: _groups(clip, each, config) for clip, each in said.items()}
     groups = merged_groups({clip: [files.hashes[clip], *own] for clip, own in names.items()})
     problems += [] if problems else _ungrouped(said, names, config)
     splits = _splits(said, groups, config, problems, notes)
-    return assemble(_parts(said, splits, notes), files, notes, problems=problems)
+    return replace(assemble(_parts(said, splits, notes), files, notes, problems=problems), is_own_layout=True)
+
+
+def _share_tags(said: dict[str, Said], hashes: Mapping[str, str]) -> Iterator[str]:
+    """With a folder a class, a copy in a second folder is the only way to give a recording two tags."""
+    copies: dict[object, list[str]] = {}
+    for clip, each in said.items():
+        if each.supervision == "weak":
+            copies.setdefault((hashes[clip], *sorted(each.splits)), []).append(clip)
+    changed = []
+    for clips in copies.values():
+        tags = {tag for clip in clips for tag in said[clip].tags or ()}
+        for clip in (clip for clip in clips if said[clip].tags != tags):
+            said[clip].tags = tags
+            changed.append(clip)
+    if changed:
+        yield f"{len(changed)} files have copies with other tags, and get the tags of all: {some_of(changed)}"
 
 
 def _groups(clip: str, said: Said, config: DataConfig) -> list[tuple[str, str]]:
@@ -70,7 +88,9 @@ def _splits(
     has_groups = config.group_pattern or any(each.groups for each in said.values())
     if has_groups and (torn := [group for group, own in sides.items() if len(own) > 1]):
         notes.append(f"the given splits tear {len(torn)} groups apart, which flatters the scores: {some_of(torn)}")
-    shares = {"test": 0 if given else config.test, "validation": 0 if "validation" in given else config.validation}
+    timed = _timed_splits(said, splits)
+    has_validation = "validation" in (timed if "test" in timed else given)
+    shares = {"test": 0 if given else config.test, "validation": 0 if has_validation else config.validation}
     if not (made := {split: share for split, share in shares.items() if share}):
         return splits
 
@@ -85,27 +105,36 @@ def _splits(
             if own and sides[group] == {"train"}
         }
 
-    scored = {said[clip].supervision for clip in said if splits[clip] != "train"}
-    is_timed = "strong" in scored if given else sum(map(bool, holding("strong").values())) > len(made)
+    is_timed = given & timed if given else sum(map(bool, holding("strong").values())) > len(made)
     eligible = holding("strong") if is_timed else holding("strong") | holding("weak")
     if len(eligible) <= len(made) and not given and not problems:
         count = f"only {len(eligible)} labelled recordings or groups"
         problems.append(f"there are {count}, and the splits take {len(made) + 1}. Cut long recordings into parts.")
-    for group, split in deal(eligible, {"train": 1 - sum(made.values()), **made}, config.seed).items():
+    dealt = deal(eligible, {"train": 1 - sum(made.values()), **made}, config.seed)
+    for group, split in dealt.items():
         splits |= dict.fromkeys(groups[group], split)
     unit = "group" if has_groups else "file (set data.group_pattern if several come from one recording)"
-    notes.append(f"{' and '.join(made)} clips were drawn with data.seed={config.seed}, by {unit}")
+    if drawn := [split for split in made if split in dealt.values()]:
+        notes.append(f"{' and '.join(drawn)} clips were drawn with data.seed={config.seed}, by {unit}")
+    elif given:
+        notes.append(f"too few training clips have {'times' if is_timed else 'labels'} to draw validation clips")
     return splits
 
 
+def _timed_splits(said: dict[str, Said], splits: dict[str, str]) -> set[str]:
+    return {splits[clip] for clip, each in said.items() if each.supervision == "strong" and each.tags}
+
+
 def _parts(said: dict[str, Said], splits: dict[str, str], notes: list[str]) -> list[Part]:
-    """Events are scored if every scored split has some. Otherwise tags are."""
-    timed = {splits[clip] for clip, each in said.items() if each.supervision == "strong" and each.tags}
-    is_timed = set(splits.values()) - {"train"} <= timed
+    """Events are scored if the last scored split has some. Otherwise tags are."""
+    timed = _timed_splits(said, splits)
+    is_timed = ("test" if "test" in splits.values() else "validation") in timed
+    if not is_timed and "validation" in timed:
+        notes.append("the test clips have no times, so those of the validation clips are not used either")
     parts, unfit = dict[tuple[str, str], Labels](), []
     for clip, each in said.items():
         kind, is_scored = each.supervision, splits[clip] != "train"
-        if is_scored and (kind == "unlabelled" or (is_timed and kind == "weak")):
+        if is_scored and (kind == "unlabelled" or (is_timed and (kind == "weak" or splits[clip] not in timed))):
             unfit.append(clip)
             continue
         kind = "weak" if is_scored and not is_timed else kind

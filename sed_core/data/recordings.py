@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
 
-from sed_core.data.names import clip_id, is_audio, labelled_name
+from sed_core.data.names import clip_id, labelled_name
 from sed_core.data.tables import is_number
 from sed_core.errors import InputError, some_of
 
@@ -61,7 +61,7 @@ class Recordings:
         """Whether about half of the lines name a recording, or half of the recordings are named."""
         lines = [re.split(r"[\t;,\"]", line) for line in text.splitlines() if line.strip()]
         names = [
-            [cell.strip() for cell in cells if is_audio(cell.strip()) or not is_number(cell.strip())] for cells in lines
+            [cell for i, cell in enumerate(map(str.strip, cells)) if i == 0 or not is_number(cell)] for cells in lines
         ]
         listing = sum(any(clip_id(name).casefold() in self._by_name for name in own) for own in names)
         return listing > 0 and listing >= min(len(lines) // 2, len(self.paths) // 2)

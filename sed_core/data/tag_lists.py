@@ -26,6 +26,15 @@ def split_tags(cells: Sequence[str], known: set[str]) -> dict[str, set[str]]:
     return tags
 
 
+def names_with_commas(cells: set[str], alone: set[str]) -> set[str]:
+    """Of cells that should hold one name each: those like "Warbler, Reed", of which no part is found `alone`."""
+    return {
+        cell
+        for cell in cells
+        if ", " in cell and not re.search(r'["\[;|]|,\S', cell) and alone.isdisjoint(cell.split(", "))
+    }
+
+
 def _parts(cell: str, known: set[str]) -> list[str]:
     if cell not in known and (listed := re.fullmatch(r"\[(['\"].*['\"])?\]", cell)):  # as pandas writes a list
         return [name for _, name in re.findall(r"(['\"])(.*?)\1(?:,|$)", listed[1] or "")]

@@ -27,8 +27,8 @@ class BatchConfig(Settings):
     strong: int = setting(0, at_least=0, at_most=100_000)
     weak: int = setting(0, at_least=0, at_most=100_000)
     unlabelled: int = setting(0, at_least=0, at_most=100_000)
-    # Strongly labelled clips join the weak ones with their tags alone.
-    strong_as_weak: bool = False
+    # Strongly labelled clips join the weak ones with their tags alone. With null, the corpus decides.
+    strong_as_weak: bool | None = None
     # Batch norm sees, and the consistency loss averages, one kind at a time.
     separate: bool = False
 

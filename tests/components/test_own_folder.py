@@ -8,12 +8,15 @@ import pytest
 import soundfile
 
 from sed_components.sources import open_source
+from sed_components.steps.download import facts_of
 from sed_core.data.config import DataConfig
 from sed_core.data.own_folder import load_corpus
 from sed_core.data.resolution import resolution_notes
 from sed_core.data.splits import deal, merged_groups
 from sed_core.errors import InputError
 from sed_core.timegrid import TimeGrid
+from sed_pipelines.fitting import fit_arm
+from sed_pipelines.planner import Request, plan_study
 from support.shared import shared
 from support.studies import sedlab
 
@@ -101,12 +104,19 @@ def test_a_folder_a_class_is_scored_by_clip(folder):
         {"train.tsv": table(names=NAMES[2:]), "test.tsv": table(names=NAMES[:2])} | audio("{}.wav"),
         audio("a/b/train/{}.wav", NAMES[2:]) | audio("a/b/test/{}.wav", NAMES[:2]) | {"t.tsv": table()},
         audio("train/Dog/{}.wav", NAMES[2:]) | audio("test/Dog/{}.wav", NAMES[:2]) | audio("train/Cat/c{}.wav"),
+        audio("training_set/Dog/{}.wav", NAMES[2:])
+        | audio("TestSet/Dog/{}.wav", NAMES[:2])
+        | audio("training_set/train_horn/c{}.wav"),
+        audio("train_audio/{}.wav", NAMES[2:]) | audio("test-audio/{}.wav", NAMES[:2]) | {"t.tsv": table()},
+        audio("audio/{}.wav")
+        | {f"labels/{'train' if i > 1 else 'test'}/{name}.txt": "0\t1\tDog" for i, name in enumerate(NAMES)},
     ],
 )
 def test_a_given_test_split_stays_and_validation_is_drawn_from_the_rest(folder, files):
     corpus = load(folder(files))
     assert [clip.path[-6:] for clip in corpus.subset("test")] == ["r0.wav", "r1.wav"]
     assert corpus.sizes["validation"] > 0
+    assert set(corpus.classes) <= {"Dog", "Cat", "train_horn"}
 
 
 def test_files_of_one_name_are_told_apart_by_their_folders(folder):
@@ -172,6 +182,15 @@ def test_groups_join_through_any_chain_of_keys():
         ({"t.csv": "file,label,group\nr0,Dog,north\nr1,Dog,\nr2,Dog,"}, {}, "r2.wav has nothing in a column 'group'"),
         (audio("train/Dog/{}.wav") | audio("test/Dog/t{}.wav") | audio("dev/Dog/d{}.wav"), {}, "dev is none of train"),
         ({"t.csv": "file,from,to,label\nr0,1,2,Dog"}, {}, "'to' holds is unclear"),
+        ({"t.csv": "file,time,duration,label\nr0,1,1,Dog"}, {}, "'time' holds is unclear"),
+        ({"t.csv": "file,t0,t1,label\nr0,100,900,Dog\nr1,NA,NA,NA"}, {}, "'t1' holds is unclear"),
+        ({"a/x.wav": None, "b/y.wav": None, "t.csv": "file,dog,cat\nx,0,1\ny,1,0"}, {}, "(?s)has no labels.*dog, cat"),
+        ({"a/1.wav": None, "b/2.wav": None, "t.csv": "file,start,end,label\n1,0,1,A\n2,1,0,B"}, {}, "t.csv, line 3"),
+        (
+            {"north/x.wav": None, "north/x.txt": "0\t1\tDog", "south/x.txt": "0\t1\tCat"},
+            {},
+            "south/x.txt may not be about north/x.wav",
+        ),
     ],
 )
 def test_what_is_unclear_is_refused(folder, files, config, message):
@@ -241,3 +260,49 @@ def test_other_numbers_beside_tags_are_not_taken_for_times(folder):
         ).sizes["weak"]
         == 7
     )
+
+
+def test_labels_and_columns_that_may_be_misplaced_are_noted(folder):
+    files = {"south/r0.txt": "0\t1\tDog", "t.csv": table("{},Dog,rain\n", NAMES[1:], "file,label,weather\n")}
+    corpus = load(folder(audio("north/{}.wav") | files))
+    assert noted(corpus, "in other folders: south/ for north/")
+    assert noted(corpus, "t.csv: columns passed over: weather")
+
+
+def test_a_recording_in_two_class_folders_has_both_tags(folder):
+    root = folder(audio("dog/{}.wav") | audio("cat/c{}.wav"))
+    shutil.copy(root / "dog/r0.wav", root / "cat")
+    corpus = load(root)
+    assert [clip.path for clip in corpus.clips if clip.tags == ("cat", "dog")] == ["cat/r0.wav", "dog/r0.wav"]
+    assert noted(corpus, "2 files have copies with other tags")
+
+
+@pytest.mark.parametrize(
+    ("kinds", "is_timed", "validation", "note"),
+    [
+        ("strong weak strong", True, "train", "left out 12 clips of the scored splits"),
+        ("weak weak strong", True, None, "too few training clips have times to draw validation clips"),
+        ("strong strong weak", False, "validation", "the test clips have no times"),
+        ("weak none weak", False, "train", "validation clips were drawn"),
+    ],
+)
+def test_the_test_split_decides_whether_events_are_scored(folder, kinds, is_timed, validation, note):
+    files, rows = {}, {"strong": "{}\t0\t1\tDog\n", "weak": "{}\t\t\tDog\n"}
+    for split, kind in zip(("train", "validation", "test"), kinds.split(), strict=True):
+        if kind in rows:
+            names = [split + name for name in NAMES]
+            files |= audio("{}.wav", names) | {f"{split}.tsv": table(rows[kind], names)}
+    files |= {"quiet.wav": None, "test.tsv": files["test.tsv"] + "quiet\t\t\t\n"}
+    corpus = load(folder(files))
+    origins = {clip.path.rpartition("r")[0] for clip in corpus.subset("validation")}
+    assert (corpus.is_timed, origins, corpus.sizes["test"]) == (is_timed, {validation} - {None}, 13)
+    assert noted(corpus, note)
+    assert noted(corpus, "were drawn") == (validation == "train")
+
+
+@pytest.mark.parametrize(("setting", "takes_them"), [(None, True), ("false", False)])
+def test_one_weak_clip_does_not_keep_a_weak_arm_from_the_strong_ones(folder, setting, takes_them):
+    corpus = load(folder(audio("{}.wav", [*NAMES, "w"]) | {"t.tsv": table() + "w\t\t\tCat\n"}))
+    overrides = [f"train.batch.strong_as_weak={setting}"] if setting else []
+    arm, _ = fit_arm(plan_study(Request("quick", overrides=overrides)).arms["crnn"], facts_of(corpus), "")
+    assert arm.train.batch.strong_as_weak is takes_them

@@ -130,3 +130,18 @@ def test_scoring_takes_folders_of_label_files(tmp_path):
         (tmp_path / folder / "a.txt").write_text("0\t1\tx\n")
         (tmp_path / folder / "b.txt").write_text(second)
     assert score(tmp_path / "truth", detections=tmp_path / "found").metrics["event_f1_macro"] == pytest.approx(2 / 3)
+
+
+def test_a_comma_under_a_singular_heading_separates_only_known_tags(tmp_path):
+    rows = 'a,"Warbler, Reed"\nb,"Warbler, Sedge"\nc,"Dog, Cat"\nd,Dog\ne,"Owl,Jay"'
+    others = {"Dog", "Cat", "Owl", "Jay"}
+    assert read(tmp_path, "t.csv", f"file,species\n{rows}").classes == {"Warbler, Reed", "Warbler, Sedge", *others}
+    assert read(tmp_path, "t.csv", f"file,labels\n{rows}").classes == {"Warbler", "Reed", "Sedge", *others}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_files_keep_their_accents(tmp_path, encoding):
+    rng = np.random.default_rng(0)
+    for name in ["Gök", *("a" + "a".join(rng.choice(list("öéüßñåøçÉ°"), 3)) for _ in range(40))]:
+        (tmp_path / "a.txt").write_text(f"0\t1\t{name}\n", encoding)
+        assert read_labels(tmp_path / "a.txt").classes == {name}

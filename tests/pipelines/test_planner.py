@@ -168,6 +168,7 @@ def test_an_arm_trains_on_what_there_is_or_says_what_it_needs():
     arm, notes = fitted("quick", "conformer", "strong validation")
     assert (arm.train.batch.sizes, len(notes)) == ({"strong": 8}, 2)
     assert fitted("quick", "crnn+fpsl", "strong test")[0].train.batch.strong_as_weak
+    assert fitted("quick", "crnn+fpsl", "strong weak test")[0].train.batch.strong_as_weak is False
     with pytest.raises(InputError, match="validation split, and there is none"):
         fitted("quick", "conformer", "strong weak test")
 

@@ -86,6 +86,7 @@ def facts_of(corpus: Corpus) -> dict[str, Any]:
         "typical_lengths": corpus.typical_lengths(),
         "notes": corpus.notes,
         "timed": corpus.is_timed,
+        "own_layout": corpus.is_own_layout,
         "benchmark": corpus.benchmark,
         "deviations": corpus.deviations,
     }
@@ -102,4 +103,4 @@ def run(config: DownloadConfig, context: Context) -> Outcome:
     return Outcome(facts_of(corpus), {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
 
 
-DOWNLOAD = Step("download", 3, run, artifacts=(CORPUS,))
+DOWNLOAD = Step("download", 4, run, artifacts=(CORPUS,))

@@ -1,0 +1,67 @@
+"""Files whose header and content disagree are read whole or refused, never in part."""
+
+import io
+import struct
+
+import numpy as np
+import pytest
+import soundfile
+
+from sed_core.data.audio import audio_duration, decode_audio
+from sed_core.errors import InputError
+
+TAG = b"ID3\x03\0\0\0\2\0\0" + b"picture!" * 4096
+
+
+def encoded(kind, subtype=None):
+    samples = np.random.default_rng(0).uniform(-0.5, 0.5, 8 * 16_000)
+    soundfile.write(file := io.BytesIO(), samples, 16_000, subtype, format=kind)
+    return file.getvalue()
+
+
+def with_sizes(wav, riff, data):
+    return wav[:4] + struct.pack("<I", riff) + wav[8:40] + struct.pack("<I", data) + wav[44:]
+
+
+def refuse(content, message):
+    with pytest.raises(InputError, match=message):
+        audio_duration(io.BytesIO(content), "a")
+    with pytest.raises(InputError, match=message):
+        decode_audio(content, 16_000, "a")
+
+
+@pytest.mark.parametrize(
+    "kind", ["WAV", "WAV IMA_ADPCM", "WAVEX", "AIFF", "AU", "W64", "RF64", "OGG", "OGG OPUS", "MP3"]
+)
+def test_a_file_that_is_cut_short_is_refused(kind):
+    whole = encoded(*kind.split())
+    assert audio_duration(io.BytesIO(whole), "") == pytest.approx(8e6, rel=0.01)
+    refuse(whole[: len(whole) * 3 // 4], "a (is cut short|holds only)")
+
+
+@pytest.mark.parametrize(("kind", "between"), [("OGG", b""), ("MP3", b""), ("MP3", b"TAG" + bytes(125) + TAG)], ids=len)
+def test_files_joined_end_to_end_are_refused(kind, between):
+    refuse(encoded(kind) + between + encoded(kind), "joined end to end")
+
+
+def test_a_wav_whose_recorder_never_finished_the_header_is_refused():
+    refuse(with_sizes(encoded("WAV"), 32_036, 32_000), "goes on after the 1.0 s")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda wav: with_sizes(wav, 2**32 - 1, 2**32 - 1),
+        lambda wav: with_sizes(wav, 0x7FFFF024, 0x7FFFF000),
+        lambda wav: with_sizes(wav, len(wav), len(wav) - 44),
+        lambda wav: wav[:-2],
+        lambda wav: wav + TAG,
+        lambda wav: wav + bytes(2**15),
+        lambda wav: wav + b"guan" + struct.pack("<I", len(TAG)) + TAG,
+    ],
+)
+def test_pipes_tags_and_padding_change_nothing(change):
+    wav = encoded("WAV")
+    ours = decode_audio(change(wav), 16_000, "")
+    assert np.array_equal(ours[:127_999], decode_audio(wav, 16_000, "")[:127_999])
+    assert len(ours) <= 128_000
