@@ -31,7 +31,7 @@ def names_with_commas(cells: set[str], alone: set[str]) -> set[str]:
     return {
         cell
         for cell in cells
-        if ", " in cell and not re.search(r'["\[;|]|,\S', cell) and alone.isdisjoint(cell.split(", "))
+        if "," in cell and not re.search(r'["\[;|]|,(?!\s)', cell) and alone.isdisjoint(re.split(r",\s+", cell))
     }
 
 

@@ -136,6 +136,7 @@ def test_a_comma_under_a_singular_heading_separates_only_known_tags(tmp_path):
     rows = 'a,"Warbler, Reed"\nb,"Warbler, Sedge"\nc,"Dog, Cat"\nd,Dog\ne,"Owl,Jay"'
     others = {"Dog", "Cat", "Owl", "Jay"}
     assert read(tmp_path, "t.csv", f"file,species\n{rows}").classes == {"Warbler, Reed", "Warbler, Sedge", *others}
+    assert read(tmp_path, "t.csv", 'file,species\na,"Warbler,\xa0Reed"').classes == {"Warbler,\xa0Reed"}
     assert read(tmp_path, "t.csv", f"file,labels\n{rows}").classes == {"Warbler", "Reed", "Sedge", *others}
 
 
