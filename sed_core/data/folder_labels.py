@@ -20,6 +20,7 @@ _SPLIT_WORDS = {
 _SPLIT_OF = {word: split for split, words in _SPLIT_WORDS.items() for word in words.split()}
 _ABOUT_A_SPLIT = "(?:set|split|data|audio|clips|files|recordings|sounds|wavs?|labels|annotations|metadata|[ _.-])*"
 _SPLIT_FOLDER = re.compile(f"{_ABOUT_A_SPLIT}({'|'.join(_SPLIT_OF)}){_ABOUT_A_SPLIT}")
+_FOR_LABELS = re.compile("(label|annot|meta).*/", re.IGNORECASE)
 # Two exports of the same labels differ by their rounding.
 _SAME_MICROSECONDS = 1000
 
@@ -50,7 +51,7 @@ class FolderLabels:
         self._root, self._recordings, self._config = root, recordings, config
         self.said = {path: Said() for path in recordings.paths}
         self.problems, self.notes = Problems(), list[str]()
-        read = {}
+        self._split_of, read = _SPLIT_OF, {}
         for path in sorted(filter(is_label_file, paths)):
             with self.problems.caught():
                 if labels := self._read(path):
@@ -64,7 +65,7 @@ class FolderLabels:
         sheets = [path for path in paths if path.lower().endswith(SPREADSHEET_SUFFIXES)]
         self.notes += [f"{path} is not read; if it holds labels, save it as CSV" for path in sheets]
         # Where labels were meant but could not be used, the folders are more likely sites or folds than classes.
-        were_meant = self.problems or sheets or any(each.classes or each.has_unread_labels for each in read.values())
+        were_meant = self.problems or sheets or any(each.classes or each.like_labels for each in read.values())
         if not were_meant and all(each.tags is None for each in self.said.values()):
             self._classes_from_folders()
 
@@ -96,6 +97,11 @@ class FolderLabels:
         if labels.unread:
             lack = " has no column of labels;" if labels.supervision == "unlabelled" else ": columns"
             self.notes.append(f"{path}{lack} passed over: {some_of(labels.unread, 10)}")
+        if labels.like_labels and labels.supervision == "unlabelled":
+            remedy = "Set data.label_column, or if the folders are the classes, remove the column"
+            self.notes.append(
+                f"{path}: {some_of(labels.like_labels)} may be labels, so folders are no classes. {remedy}"
+            )
         if labels.is_sidecar:
             for noted in (labels.events, labels.tags, labels.lists, labels.splits, labels.groups):
                 if noted:
@@ -110,9 +116,13 @@ class FolderLabels:
                 files.setdefault(clip, {})[path] = shared_depth([folders_of(path), folders_of(clip)])
         for clip, nearness in files.items():
             own = max(nearness, key=nearness.__getitem__)
-            for path in nearness:
+            for path in (
+                path for path in nearness if not _FOR_LABELS.search("/".join(folders_of(path)[nearness[path] :]) + "/")
+            ):
                 if nearness[path] < nearness[own] and read[path].classes - read[own].classes:
-                    problem = f"may not be about {clip}, which has {own}. Move it there, or add its own audio."
+                    problem = (
+                        f"may not be about {clip}, which has {own}. Add its own audio, or put it in a folder labels/."
+                    )
                     self.problems.append(f"{self._root / path} {problem}")
 
     def _take(self, path: str, labels: Labels) -> None:
@@ -148,17 +158,32 @@ class FolderLabels:
                 problem = f"give different times for {label!r} in {clip}. Keep one."
                 self.problems.append(f"{self._root / path} and {other} {problem}")
 
-    def _splits_from_names(self, read: dict[str, Labels]) -> None:
-        """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
+    def _named_splits(self, read: dict[str, Labels], split_of: dict[str, str]) -> dict[str, set[str]]:
+        def among(names: list[str]) -> list[str]:
+            return [split_of[name.casefold()] for name in names if name.casefold() in split_of]
+
         # In test/train/a.wav, the second folder is a class.
-        named = {clip: set(_splits_among(folders_of(clip))[:1]) for clip in self.said}
+        named = {clip: set(among(folders_of(clip))[:1]) for clip in self.said}
         for path, labels in read.items():
             words = [] if labels.is_sidecar else re.split(r"[\W_]+", path)
-            splits = set(_splits_among(words) or _splits_among(folders_of(path))[:1])
+            splits = set(among(words) or among(folders_of(path))[:1])
             for clip in labels.events.keys() & self.said.keys() if len(splits) == 1 else ():
                 named[clip] |= splits
-        # A name that all recordings share, as in test_site/, sets none apart.
-        if {"validation", "test"} & (set().union(*named.values()) - set.intersection(*named.values())):
+        return named
+
+    def _splits_from_names(self, read: dict[str, Labels]) -> None:
+        """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
+        named = self._named_splits(read, _SPLIT_OF)
+        if not _sets_apart(named) and not any(said.splits for said in self.said.values()):
+            # Names such as test_audio/ count only if they leave no recording out, and one of them is for training.
+            shared = set.intersection(*(set(folders_of(clip.casefold())) for clip in self.said))
+            folders = {name for path in (*self.said, *read) for name in folders_of(path.casefold())} - shared
+            loose = {name: _SPLIT_OF[found[1]] for name in folders if (found := _SPLIT_FOLDER.fullmatch(name))}
+            by_loose = self._named_splits(read, loose)
+            if _sets_apart(by_loose) and all(by_loose.values()) and "train" in loose.values():
+                named, self._split_of = by_loose, loose
+                self.notes.append(f"the folders {some_of(sorted(loose))} are taken as splits")
+        if _sets_apart(named):
             for clip, said in self.said.items():
                 said.splits = said.splits or named[clip]
         if any(said.splits for said in self.said.values()) and (
@@ -176,7 +201,7 @@ class FolderLabels:
             f"{path.rpartition('/')[0]}/ for {clip.rpartition('/')[0]}/"
             for path, labels in sidecars.items()
             for clip in labels.events.keys() & self.said.keys()
-            if not path.startswith(clip.rpartition("/")[0]) and not re.search("(?i)label|annot|meta", path)
+            if not path.startswith(clip.rpartition("/")[0]) and not _FOR_LABELS.search(path)
         }
         if apart:
             self.notes.append(f"label files are matched by name to audio in other folders: {some_of(sorted(apart))}")
@@ -195,7 +220,7 @@ class FolderLabels:
         folders, beside_splits = {}, set()
         for clip, said in self.said.items():
             own = folders_of(clip)
-            split_at = next((i for i, name in enumerate(own) if said.splits.intersection(_splits_among([name]))), -1)
+            split_at = next((i for i, name in enumerate(own) if self._split_of.get(name.casefold()) in said.splits), -1)
             folders[clip] = [name for i, name in enumerate(own) if i != split_at]
             if split_at >= 0:
                 beside_splits.add(tuple(own[:split_at]))
@@ -216,9 +241,9 @@ class FolderLabels:
             self.notes.append("no file holds labels, so each folder is taken as a class")
 
 
-def _splits_among(names: list[str]) -> list[str]:
-    """Such as Train, test_audio or trainingset; but not train_horn or test_site."""
-    return [_SPLIT_OF[found[1]] for name in names if (found := _SPLIT_FOLDER.fullmatch(name.casefold()))]
+def _sets_apart(named: dict[str, set[str]]) -> bool:
+    """Whether some recordings are named for scoring, and not all alike."""
+    return bool({"validation", "test"} & (set().union(*named.values()) - set.intersection(*named.values())))
 
 
 def _agree(a: list[LabelledSpan], b: list[LabelledSpan]) -> bool:

@@ -33,16 +33,16 @@ class Labels:
     tags: dict[str, set[str]] = field(default_factory=dict)
     # The cells that hold tags without times, as they were written.
     lists: dict[str, list[str]] = field(default_factory=dict)
-    # Those of them under a heading in the singular.
-    singular: set[str] = field(default_factory=set)
+    # Those of them under a heading such as Species.
+    species: set[str] = field(default_factory=set)
     # What the columns for the split and for the group say of each clip.
     splits: dict[str, set[str]] = field(default_factory=dict)
     groups: dict[str, set[str]] = field(default_factory=dict)
     # The file names no recording, so its own name does.
     is_sidecar: bool = False
-    # Headings of a table without times that are not understood, and whether any such column looks like labels.
+    # Headings of a table without times that are not understood, and those of them that look like labels.
     unread: list[str] = field(default_factory=list)
-    has_unread_labels: bool = False
+    like_labels: list[str] = field(default_factory=list)
 
     @property
     def classes(self) -> set[str]:
@@ -55,7 +55,7 @@ class Labels:
     def settle_tags(self, known: set[str]) -> "Labels":
         """Work out `tags`. `known` are classes from other files, whose names may hold commas."""
         cells, known = [cell for own in self.lists.values() for cell in own], known | self.timed_classes
-        listed = split_tags(cells, known | names_with_commas(self.singular, known.union(cells)))
+        listed = split_tags(cells, known | names_with_commas(self.species, known.union(cells)))
         for clip, events in self.events.items():
             self.tags[clip] = {label for label, *_ in events}.union(*map(listed.__getitem__, self.lists.get(clip, ())))
         return self
@@ -101,6 +101,8 @@ def read_labels(path: Path, reading: Reading = Reading()) -> Labels:
     table.fall_back("split", SPLIT_HEADINGS)
     table.fall_back("group", [reading.group_column])
     labels = _timed(table, reading) if table.columns.keys() & {"onset", "offset"} else _untimed(table, reading)
+    if table.columns.get("event_label") in (*table.find("Species"), *table.find("Common Name")):
+        labels.species = {cell for cells in labels.lists.values() for cell in cells}
     return labels.settle_tags(set())
 
 
@@ -139,25 +141,30 @@ def _untimed(table: Table, reading: Reading) -> Labels:
         needed, name = "onset and offset" if column else "event_labels", table.headings[unclear[-1]]
         raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
     labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
-    labels.has_unread_labels = any(_is_like_labels(table, i) for i in unknown)
+    labels.like_labels = [table.headings[i] for i in unknown if _is_like_labels(table, i)]
     for clip, _, row in _rows(table, labels, reading):
         labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
-        labels.singular.update([row[column]] if column == "event_label" else [])
     return labels
 
 
 def _is_like_labels(table: Table, column: int) -> bool:
     """By its heading, or as one class's column of noughts and ones."""
     marks = {cells[column].casefold() for _, cells in table.rows} - _BLANK
-    is_named = re.search("label|class|species|categ|target|taxon", table.headings[column], re.IGNORECASE)
-    return bool(is_named or (marks and marks <= {"0", "1", "0.0", "1.0", "true", "false", "x"}))
+    is_named = _words(table, column) & {"label", "labels", "class", "species", "category", "target", "taxon"}
+    return bool(is_named) or marks in ({"0", "1"}, {"0.0", "1.0"}, {"true", "false"}, {"x"})
+
+
+def _words(table: Table, column: int) -> set[str]:
+    return set(re.split(r"[\W_]+", table.headings[column].casefold()))
 
 
 def _like_times(table: Table, columns: list[int]) -> list[int]:
+    """Two that rise, or a start beside a duration. A time of day, such as 0530, or of the epoch is none."""
+
     def is_start(column: int) -> bool:
         filled = [cells[column] for _, cells in table.rows if cells[column].casefold() not in _BLANK]
-        words = set(re.split(r"[\W_]+", table.headings[column].casefold()))
-        return bool(words & {"time", "start", "begin", "onset"} and filled) and all(map(is_number, filled))
+        are_seconds = filled and all(is_number(cell) and not re.match(r"0\d|\d{7}", cell) for cell in filled)
+        return bool(are_seconds and "duration" in table.columns and _words(table, column) & {"time", "start", "begin"})
 
     return [b for a, b in pairwise(columns) if _rises(table, a, b)] or list(filter(is_start, columns))
 
@@ -197,7 +204,6 @@ def _timed(table: Table, reading: Reading) -> Labels:
                 labels.events[clip].append(_event(table, line, row, by_duration))
             elif reading.mixed and _is_tag(label, start):
                 labels.lists.setdefault(clip, []).append(label)
-                labels.singular.add(label)
             elif label.casefold() not in _BLANK:
                 raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
     problems.refuse()

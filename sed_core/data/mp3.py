@@ -7,6 +7,7 @@ from io import BufferedIOBase
 
 # No frame is this many times the size of another.
 _MARGIN = 64
+_FRAME = rb"\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"
 
 
 def _xing(file: BufferedIOBase) -> tuple[int, bytes]:
@@ -29,8 +30,8 @@ def is_joined(file: BufferedIOBase) -> bool:
     if flags & 3 != 3 or start + size > 0.99 * file.seek(0, os.SEEK_END):
         return False
     file.seek(start + size)
-    following = re.match(rb"(TAG.{125})?(ID3|\xff[\xe2-\xff])", file.read(256), re.DOTALL)
-    return following is not None
+    # A frame at once, or after any tags a first frame of its own.
+    return bool(re.search(rb"(?s)\A(TAG.{125})?%b|%b.{11,34}(Xing|Info)" % (_FRAME, _FRAME), file.read(2**22)))
 
 
 class Lengthened:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from sed_core.data.names import clip_id, labelled_name
-from sed_core.data.tables import is_number
+from sed_core.data.tables import column_of, is_number
 from sed_core.errors import InputError, some_of
 
 
@@ -60,8 +60,11 @@ class Recordings:
     def are_listed_in(self, text: str) -> bool:
         """Whether about half of the lines name a recording, or half of the recordings are named."""
         lines = [re.split(r"[\t;,\"]", line) for line in text.splitlines() if line.strip()]
+        # A number names a recording only under a heading for file names.
+        named = {i for cells in lines[:10] for i, cell in enumerate(cells) if column_of(cell) == "filename"}
         names = [
-            [cell for i, cell in enumerate(map(str.strip, cells)) if i == 0 or not is_number(cell)] for cells in lines
+            [cell for i, cell in enumerate(map(str.strip, cells)) if i in named or not is_number(cell)]
+            for cells in lines
         ]
         listing = sum(any(clip_id(name).casefold() in self._by_name for name in own) for own in names)
         return listing > 0 and listing >= min(len(lines) // 2, len(self.paths) // 2)

@@ -133,7 +133,7 @@ def _bare(heading: str) -> str:
     )
 
 
-def _column(heading: str) -> str | None:
+def column_of(heading: str) -> str | None:
     return _COLUMN_OF.get(_bare(heading))
 
 
@@ -147,7 +147,7 @@ def _find_header(lines: list[str]) -> tuple[int, str] | None:
     for index, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
         if _event_row(line):
             break
-        known = {mark: len(set(map(_column, _cells(line, mark))) - {None}) for mark in "\t;,"}
+        known = {mark: len(set(map(column_of, _cells(line, mark))) - {None}) for mark in "\t;,"}
         delimiter = max(known, key=known.__getitem__)
         if known[delimiter] > 1:
             return index, delimiter
@@ -225,11 +225,11 @@ def _positions(path: Path, headings: list[str], label_column: str | None = None)
     """A column under its standard name wins over one under another usual name, such as a class named Stop."""
     positions = {}
     for column in _HEADINGS:
-        named = [i for i, heading in enumerate(headings) if _column(heading) == column]
+        named = [i for i, heading in enumerate(headings) if column_of(heading) == column]
         named = [i for i in named if headings[i].casefold() == column] or named
         if label_column and column.startswith("event_label") and (named or column == "event_label"):
             named = [i for i, heading in enumerate(headings) if _bare(heading) == _bare(label_column)]
-            if not named and any(_column(heading) in ("event_label", "event_labels") for heading in headings):
+            if not named and any(column_of(heading) in ("event_label", "event_labels") for heading in headings):
                 raise InputError(f"{path} has no column {label_column!r}, only: {', '.join(headings)}.")
             named = named if column == "event_label" else []
         if len(named) > 1:

@@ -27,12 +27,10 @@ def split_tags(cells: Sequence[str], known: set[str]) -> dict[str, set[str]]:
 
 
 def names_with_commas(cells: set[str], alone: set[str]) -> set[str]:
-    """Of cells that should hold one name each: those like "Warbler, Reed", of which no part is found `alone`."""
-    return {
-        cell
-        for cell in cells
-        if "," in cell and not re.search(r'["\[;|]|,(?!\s)', cell) and alone.isdisjoint(re.split(r",\s+", cell))
-    }
+    """Species such as "Warbler, Reed"; or none, if any cell is a list, as when a part of it is found `alone`."""
+    names = {cell for cell in cells if "," in cell}
+    are_lists = any(re.search(r'["\[|]|,(?!\s)', cell) or alone & set(re.split(r",\s+", cell)) for cell in names)
+    return set() if are_lists else names
 
 
 def _parts(cell: str, known: set[str]) -> list[str]:

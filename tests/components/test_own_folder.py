@@ -107,6 +107,13 @@ def test_a_folder_a_class_is_scored_by_clip(folder):
         audio("training_set/Dog/{}.wav", NAMES[2:])
         | audio("TestSet/Dog/{}.wav", NAMES[:2])
         | audio("training_set/train_horn/c{}.wav"),
+        audio("training_data/train/Dog/{}.wav", NAMES[2:])
+        | audio("training_data/test/Dog/{}.wav", NAMES[:2])
+        | audio("training_data/train/Cat/c{}.wav"),
+        audio("test_data/train_set/Dog/{}.wav", NAMES[2:])
+        | audio("test_data/test_set/Dog/{}.wav", NAMES[:2])
+        | audio("test_data/train_set/Cat/c{}.wav"),
+        audio("train_audio/{}.wav") | {"train.tsv": table(names=NAMES[2:]), "test.tsv": table(names=NAMES[:2])},
         audio("train_audio/{}.wav", NAMES[2:]) | audio("test-audio/{}.wav", NAMES[:2]) | {"t.tsv": table()},
         audio("audio/{}.wav")
         | {f"labels/{'train' if i > 1 else 'test'}/{name}.txt": "0\t1\tDog" for i, name in enumerate(NAMES)},
@@ -184,7 +191,11 @@ def test_groups_join_through_any_chain_of_keys():
         ({"t.csv": "file,from,to,label\nr0,1,2,Dog"}, {}, "'to' holds is unclear"),
         ({"t.csv": "file,time,duration,label\nr0,1,1,Dog"}, {}, "'time' holds is unclear"),
         ({"t.csv": "file,t0,t1,label\nr0,100,900,Dog\nr1,NA,NA,NA"}, {}, "'t1' holds is unclear"),
-        ({"a/x.wav": None, "b/y.wav": None, "t.csv": "file,dog,cat\nx,0,1\ny,1,0"}, {}, "(?s)has no labels.*dog, cat"),
+        (
+            {"a/x.wav": None, "b/y.wav": None, "t.csv": "file,dog,cat\nx,0,1\ny,1,0"},
+            {},
+            "(?s)has no labels.*dog, cat may be labels",
+        ),
         ({"a/1.wav": None, "b/2.wav": None, "t.csv": "file,start,end,label\n1,0,1,A\n2,1,0,B"}, {}, "t.csv, line 3"),
         (
             {"north/x.wav": None, "north/x.txt": "0\t1\tDog", "south/x.txt": "0\t1\tCat"},
@@ -306,3 +317,30 @@ def test_one_weak_clip_does_not_keep_a_weak_arm_from_the_strong_ones(folder, set
     overrides = [f"train.batch.strong_as_weak={setting}"] if setting else []
     arm, _ = fit_arm(plan_study(Request("quick", overrides=overrides)).arms["crnn"], facts_of(corpus), "")
     assert arm.train.batch.strong_as_weak is takes_them
+
+
+@pytest.mark.parametrize(
+    ("files", "classes"),
+    [
+        ({f"{name}_sounds/{n}.wav": None for name in ("train", "car", "test") for n in range(5)}, 3),
+        (
+            audio("a/{}.wav")
+            | audio("b/b{}.wav")
+            | {"t.csv": table("{},1,me\n", header="file,channels,labelled_by\n")},
+            2,
+        ),
+        (audio("{}.wav") | {"t.csv": table("{},Dog,0530,2\n", header="file,label,time,duration\n")}, 1),
+        (
+            audio("{}.wav", range(9))
+            | {"t.tsv": table(names=range(9)), "classes.csv": "id,description\n1,a\n2,b\n3,c"},
+            1,
+        ),
+        (
+            audio("site/{}.wav")
+            | {f"{place}/{n}.txt": f"0\t1\t{place}" for place in ("site", "labels_birds") for n in NAMES},
+            2,
+        ),
+    ],
+)
+def test_what_only_resembles_a_split_a_label_or_a_time_is_none(folder, files, classes):
+    assert len(load(folder(files)).classes) == classes

@@ -41,11 +41,24 @@ def test_a_file_that_is_cut_short_is_refused(kind):
 
 @pytest.mark.parametrize(("kind", "between"), [("OGG", b""), ("MP3", b""), ("MP3", b"TAG" + bytes(125) + TAG)], ids=len)
 def test_files_joined_end_to_end_are_refused(kind, between):
-    refuse(encoded(kind) + between + encoded(kind), "joined end to end")
+    refuse((one := encoded(kind)) + between + one, "joined end to end")
 
 
 def test_a_wav_whose_recorder_never_finished_the_header_is_refused():
-    refuse(with_sizes(encoded("WAV"), 32_036, 32_000), "goes on after the 1.0 s")
+    stale = with_sizes(encoded("WAV"), 32_036, 32_000)
+    for content in (stale, stale[:32_044] + bytes(9000) + stale[32_044:]):
+        refuse(content, "goes on after the 1.0 s")
+
+
+def test_long_remarks_hide_no_cut():
+    wav, remarks = encoded("WAV"), b"INFO" + (b"ICMT" + struct.pack("<I", 1000) + b"a" * 999 + b"\0") * 4
+    refuse(wav[:36] + b"LIST" + struct.pack("<I", len(remarks)) + remarks + wav[36:99_000], "is cut short")
+
+
+@pytest.mark.parametrize("kind", ["MP3", "OGG"])
+@pytest.mark.parametrize("ending", [TAG, b"\xff" * 9000], ids=["tag", "padding"])
+def test_what_follows_compressed_audio_is_no_second_file(kind, ending):
+    assert audio_duration(io.BytesIO(encoded(kind) + ending), "") == 8_000_000
 
 
 @pytest.mark.parametrize(
@@ -57,7 +70,8 @@ def test_a_wav_whose_recorder_never_finished_the_header_is_refused():
         lambda wav: wav[:-2],
         lambda wav: wav + TAG,
         lambda wav: wav + bytes(2**15),
-        lambda wav: wav + b"guan" + struct.pack("<I", len(TAG)) + TAG,
+        lambda wav: wav + b"\xff" * 2**15,
+        lambda wav: wav + b"\0\0guan" + struct.pack("<I", len(TAG)) + TAG,
     ],
 )
 def test_pipes_tags_and_padding_change_nothing(change):

@@ -132,12 +132,12 @@ def test_scoring_takes_folders_of_label_files(tmp_path):
     assert score(tmp_path / "truth", detections=tmp_path / "found").metrics["event_f1_macro"] == pytest.approx(2 / 3)
 
 
-def test_a_comma_under_a_singular_heading_separates_only_known_tags(tmp_path):
-    rows = 'a,"Warbler, Reed"\nb,"Warbler, Sedge"\nc,"Dog, Cat"\nd,Dog\ne,"Owl,Jay"'
-    others = {"Dog", "Cat", "Owl", "Jay"}
-    assert read(tmp_path, "t.csv", f"file,species\n{rows}").classes == {"Warbler, Reed", "Warbler, Sedge", *others}
+def test_a_comma_belongs_to_a_species_name_unless_the_column_holds_lists(tmp_path):
+    rows, parts = 'a,"Warbler, Reed"\nb,"Warbler, Sedge"\n', {"Warbler", "Reed", "Sedge"}
+    assert read(tmp_path, "t.csv", f"file,species\n{rows}").classes == {"Warbler, Reed", "Warbler, Sedge"}
+    assert read(tmp_path, "t.csv", f"file,species\n{rows}c,Reed").classes == parts
     assert read(tmp_path, "t.csv", 'file,species\na,"Warbler,\xa0Reed"').classes == {"Warbler,\xa0Reed"}
-    assert read(tmp_path, "t.csv", f"file,labels\n{rows}").classes == {"Warbler", "Reed", "Sedge", *others}
+    assert read(tmp_path, "t.csv", f"file,label\n{rows}").classes == parts
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

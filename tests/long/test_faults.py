@@ -185,6 +185,11 @@ def test_a_broken_artifact_store_costs_no_numbers_and_the_next_run_fills_it(pris
     (store / "mlflow/artifacts").unlink()
     assert "Warning" not in sedlab(*arguments(pristine_corpus, *LONGER), cwd=tmp_path).stderr
     assert len(list(store.glob("mlflow/artifacts/*/artifacts/manifests/train*"))) == 2
+    client = MlflowClient(embedded(store))
+    (extraction,) = client.search_runs(["1"], "tags.`sedlab.kind` = 'extract'")
+    assert len(client.get_metric_history(extraction.info.run_id, "seconds/extract")) == len(
+        os.listdir(store / "extract")
+    )
 
 
 def test_a_run_left_running_is_ended_by_another_study_that_finds_its_job_done(pristine_corpus, unbroken, tmp_path):
@@ -192,5 +197,8 @@ def test_a_run_left_running_is_ended_by_another_study_that_finds_its_job_done(pr
     sedlab(*arguments(pristine_corpus, *LONGER), cwd=tmp_path)
     client, left = MlflowClient(embedded(store)), records(tmp_path / "out/runs.csv")[0]["mlflow_run_id"]
     client.update_run(left, "RUNNING")
+    sedlab(*arguments(pristine_corpus, *LONGER, "--only", "crnn"), cwd=tmp_path)
+    assert client.get_run(left).info.status == "RUNNING", "it may be alive, and between two jobs"
+    client.set_tag(left, "sedlab.last_started", next(store.glob("train/*")).name)
     sedlab(*arguments(pristine_corpus, *LONGER, "--only", "crnn"), cwd=tmp_path)
     assert client.get_run(left).info.status == "KILLED"

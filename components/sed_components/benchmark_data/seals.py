@@ -23,5 +23,10 @@ def publish(draft: Path, path: Path) -> None:
 
 
 def is_intact(path: Path) -> bool:
-    """What has no seal, such as a file that the user put there, is taken as it is."""
-    return path.exists() and (not _seal_of(path).exists() or _seal_of(path).read_bytes() == _digest(path))
+    """What has no seal yet is sealed as it is."""
+    if not path.exists():
+        return False
+    seal, digest = _seal_of(path), _digest(path)
+    if not seal.exists():
+        seal.write_bytes(digest)
+    return seal.read_bytes() == digest

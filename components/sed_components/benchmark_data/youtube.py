@@ -99,7 +99,7 @@ def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
             return reason
         elif waits:
             stopped.wait(waits.pop(0))
-        elif _OUTAGE.search(problem):
+        elif _OUTAGE.search(problem) and "googlevideo" not in problem:  # one video's own host may be away
             raise JobError(f"{clip} could not be downloaded ({problem}). Mend that, and run again to resume.")
         else:
             return f"{_HAS_FAILED}: {problem}"

@@ -94,7 +94,7 @@ class MlflowRuns(Tracker):
             try:
                 if known.tags.get(digest_tag(job)) != output.digest:
                     self._log_numbers(run, known, job, output, cached)
-                    unfilled.append(known)
+                unfilled += [known] * (_pending_tag(job) in known.tags)
             finally:
                 if job.step.ends_run:
                     self._set_status(known, "FINISHED" if output.outcome.facts.get("complete", True) else "FAILED")
@@ -251,10 +251,10 @@ class MlflowRuns(Tracker):
             metrics += self._new_points(known, {int(step): values for step, values in curves.items()})
         if "mlflow.source.git.commit" not in known.tags or job.step.name == TRAIN.name:
             tags["mlflow.source.git.commit"] = outcome.provenance.get("commit", software()["commit"])
-        if known.tags.pop("sedlab.failure", None):
-            with suppress(MlflowException):  # another process was quicker
-                self._client.delete_tag(known.run_id, "sedlab.failure")
+        self._delete_tag(known, "sedlab.failure")
         self._log(known, metrics, tags)
+        # Between two jobs a run is not abandoned, although it is RUNNING.
+        self._log(known, tags={digest_tag(job): output.digest, _pending_tag(job): "files", JOB: ""})
 
     def _log_files(self, known: _Known, job: Job, output: Output) -> None:
         assert self._store is not None
@@ -263,7 +263,12 @@ class MlflowRuns(Tracker):
             within = PurePosixPath(name).parent
             self._client.log_artifact(known.run_id, str(folder / name), str(within) if within.parts else None)
         self._client.log_text(known.run_id, output.encode(), f"manifests/{part_name(job)}.json")
-        self._log(known, tags={digest_tag(job): output.digest})
+        self._delete_tag(known, _pending_tag(job))
+
+    def _delete_tag(self, known: _Known, name: str) -> None:
+        if known.tags.pop(name, None):
+            with suppress(MlflowException):  # another process was quicker
+                self._client.delete_tag(known.run_id, name)
 
     def _new_points(self, known: _Known, curves: dict[int, dict[str, float]]) -> list[Metric]:
         """A step keeps its first values, although a GPU that does it again may get slightly other ones."""
@@ -287,6 +292,10 @@ class MlflowRuns(Tracker):
             self._client.update_run(known.run_id, status)
         else:
             self._client.set_terminated(known.run_id, status)
+
+
+def _pending_tag(job: Job) -> str:
+    return f"{digest_tag(job)}.pending"
 
 
 def _text(value: object) -> str:
