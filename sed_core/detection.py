@@ -113,5 +113,5 @@ def _source(audio: Audio, sample_rate: int | None) -> tuple[Source, str]:
         raise InputError("give a path; or samples as (sample,) or (sample, channel), and their sample_rate.")
     if samples.ndim == 2 and not 0 < samples.shape[1] <= min(len(samples), 64):
         raise InputError(f"the samples have the shape {samples.shape}. The channels come last.")
-    soundfile.write(file := io.BytesIO(), samples.astype(np.float32), sample_rate, "FLOAT", format="W64")
-    return file, "the samples"
+    soundfile.write(file := io.BytesIO(), samples.astype(np.float32), round(sample_rate or 0), "FLOAT", format="W64")
+    return file, "the array"

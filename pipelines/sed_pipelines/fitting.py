@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from sed_core.data.corpus import Corpus
-from sed_core.data.resolution import resolution_notes
+from sed_core.data.resolution import band_notes, resolution_notes
 from sed_core.errors import InputError, some_of
 from sed_core.models.config import EsaNetConfig
 from sed_core.postprocessing.config import PostprocessConfig
@@ -140,6 +140,10 @@ def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> li
     unresolved = cache(lambda *setup: list(resolution_notes(corpus, *setup)))
     for name, (arm, notes) in fitted.items():
         median = 1 if arm.postprocess.median == "search" or arm.postprocess.boxes else arm.postprocess.median
-        for note in (*notes, *unresolved(arm.features.grid, arm.model.time_pool, median)):
+        for note in (
+            *notes,
+            *band_notes(corpus, arm.features),
+            *unresolved(arm.features.grid, arm.model.time_pool, median),
+        ):
             arms_by_note.setdefault(note, []).append(name)
     return [f"{some_of(arms, 6)}: {note}" for note, arms in arms_by_note.items()]

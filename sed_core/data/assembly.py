@@ -22,6 +22,7 @@ class Files:
     root: Path
     hashes: Mapping[str, str]
     duration_of: Callable[[str], int]
+    rate_of: Callable[[str], int] | None = None
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,8 @@ def _checked(corpus: Corpus, root: Path) -> Corpus:
     weak = corpus.subset("weak") if "strong" not in corpus.sizes else []
     if weak and (constant := [name for name in corpus.classes if all(name in clip.tags for clip in weak)]):
         notes.append(f"every training clip holds {some_of(constant)}, so it cannot be learnt; add clips without it")
-    trained = {tag for clip in corpus.subset("strong", "weak") for tag in clip.tags}
+    trained = {tag for clip in corpus.subset("weak") for tag in clip.tags}
+    trained |= {label for clip in corpus.subset("strong") for label, onset, offset in clip.events if onset < offset}
     if untrained := [name for name in corpus.classes if name not in trained]:
         notes.append(f"no training clip holds {some_of(untrained, 10)}")
     for split in corpus.scored_splits:

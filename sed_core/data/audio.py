@@ -53,7 +53,7 @@ def _mono_blocks(file: soundfile.SoundFile, is_stated: bool, origin: object) -> 
         mono = sum(block.T[1:], block.T[0].astype(np.float32))
         mono *= np.float32(1 / (file.channels * full_scale))
         if kind != "int16" and not np.isfinite(mono).all():
-            raise InputError(f"{origin} holds samples that are NaN or infinite. Replace or remove it.")
+            raise InputError(f"{origin} has values that are NaN or infinite. Replace or remove it.")
         count += len(mono)
         yield mono
     if not count:
@@ -71,6 +71,11 @@ def audio_duration(source: Source, origin: object) -> int:
             return max(1, int(microseconds(file.frames / file.samplerate)))
     with _opened(source, origin) as (file, is_stated):
         return max(1, int(microseconds(sum(map(len, _mono_blocks(file, is_stated, origin))) / file.samplerate)))
+
+
+def audio_rate(source: Source, origin: object) -> int:
+    with _opened(source, origin) as (file, _):
+        return int(file.samplerate)
 
 
 def stream_audio(source: Source, sample_rate: int, origin: object) -> Iterator[Samples]:

@@ -59,6 +59,8 @@ class Corpus:
     deviations: tuple[str, ...] = ()
     # Its strong and weak clips are not parts laid out for a purpose, as DESED's are, but just what the user has.
     is_own_layout: bool = False
+    # The sample rates among the recordings of such a corpus.
+    rates: tuple[int, ...] = ()
 
     def coverage(self, subset: str) -> tuple[int, int]:
         """Clips that are present, and clips that there should be."""
@@ -122,6 +124,6 @@ class Corpus:
             Clip(**clip | {"tags": tuple(clip["tags"]), "events": tuple(map(tuple, clip["events"]))})
             for clip in content["clips"]
         )
-        content |= {name: tuple(content[name]) for name in ("classes", "notes", "deviations")}
+        content |= {name: tuple(content.get(name, ())) for name in ("classes", "notes", "deviations", "rates")}
         content["clips"], content["missing"] = tuple(clips), tuple(Missing(**each) for each in content["missing"])
         return cls(**content)

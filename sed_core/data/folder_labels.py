@@ -197,6 +197,9 @@ class FolderLabels:
         sidecars = {path: labels for path, labels in read.items() if labels.is_sidecar}
         if orphans := [path for path, labels in sidecars.items() if not labels.events.keys() & self.said.keys()]:
             self.notes.append(f"{len(orphans)} label files have no audio: {some_of(orphans, 10)}")
+        if guessed := [path for path, labels in read.items() if labels.has_confidence and labels.classes]:
+            risk = "unless they were corrected, a detector's output is trained and scored on"
+            self.notes.append(f"{len(guessed)} label files have a column confidence; {risk}: {some_of(guessed)}")
         apart = {
             f"{path.rpartition('/')[0]}/ for {clip.rpartition('/')[0]}/"
             for path, labels in sidecars.items()

@@ -40,6 +40,7 @@ class Labels:
     groups: dict[str, set[str]] = field(default_factory=dict)
     # The file names no recording, so its own name does.
     is_sidecar: bool = False
+    has_confidence: bool = False
     # Headings of a table without times that are not understood, and those of them that look like labels.
     unread: list[str] = field(default_factory=list)
     like_labels: list[str] = field(default_factory=list)
@@ -101,6 +102,7 @@ def read_labels(path: Path, reading: Reading = Reading()) -> Labels:
     table.fall_back("split", SPLIT_HEADINGS)
     table.fall_back("group", [reading.group_column])
     labels = _timed(table, reading) if table.columns.keys() & {"onset", "offset"} else _untimed(table, reading)
+    labels.has_confidence = bool(table.find("confidence"))
     if table.columns.get("event_label") in (*table.find("Species"), *table.find("Common Name")):
         labels.species = {cell for cells in labels.lists.values() for cell in cells}
     return labels.settle_tags(set())
@@ -138,7 +140,7 @@ def _untimed(table: Table, reading: Reading) -> Labels:
     unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
     unclear = _like_times(table, unknown) if column else [] if reading.mixed else unknown
     if unclear:
-        needed, name = "onset and offset" if column else "event_labels", table.headings[unclear[-1]]
+        needed, name = "onset and offset, in seconds" if column else "event_labels", table.headings[unclear[-1]]
         raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
     labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
     labels.like_labels = [table.headings[i] for i in unknown if _is_like_labels(table, i)]

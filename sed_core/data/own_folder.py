@@ -42,7 +42,9 @@ def load_corpus(files: Files, config: DataConfig) -> Corpus:
     groups = merged_groups({clip: [files.hashes[clip], *own] for clip, own in names.items()})
     problems += [] if problems else _ungrouped(said, names, config)
     splits = _splits(said, groups, config, problems, notes)
-    return replace(assemble(_parts(said, splits, notes), files, notes, problems=problems), is_own_layout=True)
+    corpus = assemble(_parts(said, splits, notes), files, notes, problems=problems)
+    rates = {files.rate_of(clip.path) for clip in corpus.clips} if files.rate_of else set()
+    return replace(corpus, is_own_layout=True, rates=tuple(sorted(rates)))
 
 
 def _share_tags(said: dict[str, Said], hashes: Mapping[str, str]) -> Iterator[str]:
@@ -71,9 +73,9 @@ def _ungrouped(said: dict[str, Said], names: dict[str, list[tuple[str, str]]], c
     """A clip without its group could land on the other side from the rest of it."""
     lacking = [clip for clip, each in said.items() if each.tags is not None and not each.groups]
     if lacking and (config.group_column or any(each.groups for each in said.values())):
-        yield f"{some_of(lacking)} has nothing in a column {config.group_column or 'group'!r}. Fill it on every row."
+        yield f"the column {config.group_column or 'group'!r} is empty for {some_of(lacking)}. Fill it on every row."
     if config.group_pattern and (lacking := [clip for clip in said if "pattern" not in dict(names[clip])]):
-        yield f"{some_of(lacking)} does not match data.group_pattern, {config.group_pattern}."
+        yield f"data.group_pattern, {config.group_pattern}, does not match {some_of(lacking)}."
 
 
 def _splits(
@@ -108,8 +110,8 @@ def _splits(
     is_timed = given & timed if given else sum(map(bool, holding("strong").values())) > len(made)
     eligible = holding("strong") if is_timed else holding("strong") | holding("weak")
     if len(eligible) <= len(made) and not given and not problems:
-        count = f"only {len(eligible)} labelled recordings or groups"
-        problems.append(f"there are {count}, and the splits take {len(made) + 1}. Cut long recordings into parts.")
+        unit, remedy = ("groups", "Make them finer") if has_groups else ("recordings", "Cut long ones into parts")
+        problems.append(f"the splits take {len(made) + 1} labelled {unit}, and it has {len(eligible)}. {remedy}.")
     dealt = deal(eligible, {"train": 1 - sum(made.values()), **made}, config.seed)
     for group, split in dealt.items():
         splits |= dict.fromkeys(groups[group], split)

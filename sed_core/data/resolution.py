@@ -1,10 +1,11 @@
-"""Whether a frame length and a median filter can tell a corpus's events apart, and which would."""
+"""Whether a frame length and a median filter can tell a corpus's events apart, and a band can hold them."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from sed_core.data.corpus import Corpus
+from sed_core.features.config import FeatureConfig
 from sed_core.timegrid import SECOND, TimeGrid
 
 # A class is named if this share of its events would be lost.
@@ -40,6 +41,16 @@ def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int
         if touching := [repr(name) for name, each in needed.items() if each < _FINEST_SECONDS]:
             note += f"; no frame length suits {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
         yield note
+
+
+def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:
+    if not corpus.rates:
+        return
+    lowest, highest, hears = corpus.rates[0] / 2, corpus.rates[-1] / 2, f"hears up to {features.top_hz / 1000:g} kHz"
+    if features.max_hz is None and highest > features.top_hz:
+        yield f"it {hears}, and recordings go up to {highest / 1000:g} kHz; to hear more, raise features.sample_rate"
+    if lowest < min(highest, features.top_hz):
+        yield f"it {hears}, and can learn that some recordings end at {lowest / 1000:g} kHz; see features.max_hz"
 
 
 def _settings_for(seconds: float, grid: TimeGrid, time_pool: int) -> str:

@@ -17,7 +17,7 @@ _KNEE_HZ, _KNEE_MEL, _LOG_STEP = 1000.0, 15.0, np.log(6.4) / 27
 _FRAMES_IN_CACHE = 40
 
 
-def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
+def band_edges(config: FeatureConfig) -> NDArray[np.float64]:
     ends, count = np.array([config.min_hz, config.top_hz]), config.mels + 2
     if config.mel_scale == "htk":
         low, high = np.log1p(ends / 700)
@@ -31,7 +31,7 @@ def _band_edges(config: FeatureConfig) -> NDArray[np.float64]:
 @cache
 def _mel_bank(config: FeatureConfig) -> tuple[Ints, Ints, Floats]:
     """Triangles of height one: each band's first bin, where its weights start, and all the weights."""
-    edges, bins = _band_edges(config), np.fft.rfftfreq(config.n_fft, 1 / config.sample_rate)
+    edges, bins = band_edges(config), np.fft.rfftfreq(config.n_fft, 1 / config.sample_rate)
     triangles = [np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(config.mels)]
     weights = [np.trim_zeros(triangle) for triangle in triangles]
     first = np.array([np.argmax(triangle > 0) for triangle in triangles])

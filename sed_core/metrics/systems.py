@@ -62,7 +62,10 @@ def compare_systems(
     if len({len(each.operating_points) for each in every}) > 1:
         possible = [metric for metric in possible if metric not in ("psds1", "psds2")]
     if (impossible := [metric for metric in metrics if metric not in possible]) or not possible:
-        raise InputError(f"the two systems' outputs do not allow comparing {some_of(impossible) or 'any metric'}.")
+        cause = "" if possible else " Were they scored on the same kind of labels?"
+        raise InputError(
+            f"the two systems' outputs do not allow comparing {some_of(impossible) or 'any metric'}.{cause}"
+        )
     # Names with folders tell a corpus's clips apart. Files' own names are what systems from elsewhere share.
     same_names = all(each.reference.clips == every[0].reference.clips for each in every)
     name_of: Callable[[str], str] = str if same_names else clip_id
@@ -71,7 +74,8 @@ def compare_systems(
         raise InputError("clips in different folders have the same name, so the systems' clips cannot be matched.")
     shared = sorted(set(truths[0]).intersection(*truths))
     if len(shared) < FEWEST_CLIPS or not any(truths[0][clip] for clip in shared):
-        raise InputError(f"the systems share {len(shared)} clips. It takes at least {FEWEST_CLIPS}, and some events.")
+        need = f"It takes at least {FEWEST_CLIPS}, and some events. Score both on the same split of the same data"
+        raise InputError(f"the systems share {len(shared)} clips. {need}.")
     if disputed := [clip for clip in shared if any(truth[clip] != truths[0][clip] for truth in truths)]:
         raise InputError(f"the systems were scored against different labels for {some_of(disputed)}.")
 

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from sed_core.data.audio import audio_duration, stream_audio
 from sed_core.data.detections import Detection
 from sed_core.features.config import SILENCE_DB, FeatureConfig
+from sed_core.features.logmel import band_edges
 from sed_core.features.windows import windows_of
 from sed_core.timegrid import SECOND
 
@@ -37,7 +38,9 @@ def save_detection_plot(audio: Path, features: FeatureConfig, found: Sequence[De
         picture, axes = figure.subplots(2, sharex=True, height_ratios=[2.2, lower])
         style = {"aspect": "auto", "origin": "lower", "cmap": "magma", "vmin": decibels.max() - 70}
         picture.imshow(decibels, extent=(0, seconds, 0, 1), **style)
-        picture.set(yticks=[], ylabel="mel", title=audio.name)
+        centres, bands = band_edges(features)[1:-1], np.linspace(0, features.mels - 1, 5, dtype=int)
+        picture.set_yticks((bands + 0.5) / features.mels, [f"{centres[band] / 1000:.3g}" for band in bands])
+        picture.set(ylabel="kHz", title=audio.name)
         for row, label in enumerate(labels):
             own = [each for each in found if each.label == label]
             colours = [(f"C{row}", max(0.2, each.confidence)) for each in own]

@@ -174,9 +174,10 @@ def test_groups_join_through_any_chain_of_keys():
         ({"notes.txt": "r1 has a dog"}, {}, r"(?s)has no labels for its audio.*notes\.txt is not read"),
         ({"t.tsv": table(), "r1.txt": "0.6\t1\tDog"}, {}, "give different times for 'Dog' in r1.wav"),
         ({"t.tsv": table("{}\t500\t1000\tDog\n")}, {}, "Give the times in seconds"),
-        ({"t.tsv": table(names=NAMES[:2])}, {}, "only 2 labelled recordings"),
-        ({"t.tsv": table()}, {"group_column": "site"}, "has nothing in a column 'site'"),
-        ({"t.tsv": table()}, {"group_pattern": "r[0-8]"}, "r9.wav does not match"),
+        ({"t.tsv": table(names=NAMES[:2])}, {}, "take 3 labelled recordings, and it has 2"),
+        ({"t.tsv": table()}, {"group_pattern": "r"}, "groups, and it has 1. Make them finer"),
+        ({"t.tsv": table()}, {"group_column": "site"}, "the column 'site' is empty"),
+        ({"t.tsv": table()}, {"group_pattern": "r[0-8]"}, "does not match r9.wav"),
         ({"t.csv": "file,label,split\nr0,Dog,train\nr1,Dog,dev"}, {}, "the split 'dev' is none of"),
         ({"train.tsv": table(), "test.tsv": table(names=NAMES[:1])}, {}, "r0.wav is in the splits test and train"),
         ({"labels.txt": table() + "r0\t2\t1\tDog"}, {}, "labels.txt, line 14"),
@@ -186,7 +187,7 @@ def test_groups_join_through_any_chain_of_keys():
             "which column names the recordings",
         ),
         ({"a/x.wav": None, "b/y.wav": None, "labels.xlsx": "PK"}, {}, "(?s)has no labels.*save it as CSV"),
-        ({"t.csv": "file,label,group\nr0,Dog,north\nr1,Dog,\nr2,Dog,"}, {}, "r2.wav has nothing in a column 'group'"),
+        ({"t.csv": "file,label,group\nr0,Dog,north\nr1,Dog,\nr2,Dog,"}, {}, "'group' is empty for .*r2.wav"),
         (audio("train/Dog/{}.wav") | audio("test/Dog/t{}.wav") | audio("dev/Dog/d{}.wav"), {}, "dev is none of train"),
         ({"t.csv": "file,from,to,label\nr0,1,2,Dog"}, {}, "'to' holds is unclear"),
         ({"t.csv": "file,time,duration,label\nr0,1,1,Dog"}, {}, "'time' holds is unclear"),
@@ -344,3 +345,13 @@ def test_one_weak_clip_does_not_keep_a_weak_arm_from_the_strong_ones(folder, set
 )
 def test_what_only_resembles_a_split_a_label_or_a_time_is_none(folder, files, classes):
     assert len(load(folder(files)).classes) == classes
+
+
+def test_check_names_what_no_arm_would_hear_or_learn(folder, tmp_path):
+    rows = table("{}\t0.1\t0.1\tClick\t1\n", header=STRONG.replace("\n", "\tconfidence\n")) + table(header="")
+    soundfile.write(folder(audio("{}.wav") | {"t.tsv": rows}) / "r0.wav", np.ones(200_000), 96_000)
+    notes = sedlab("check", tmp_path / "data", "--only", "crnn", cwd=tmp_path).stdout
+    assert "hears up to 8 kHz, and recordings go up to 48 kHz" in notes
+    assert "some recordings end at 0.5 kHz" in notes
+    assert "no training clip holds Click" in notes
+    assert "1 label files have a column confidence" in notes

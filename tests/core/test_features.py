@@ -91,7 +91,7 @@ def test_odd_audio_is_read_whole_or_refused_by_name():
 
 def test_audio_that_is_not_numbers_is_refused():
     soundfile.write(file := io.BytesIO(), np.array([0, np.nan]), 16_000, "FLOAT", format="WAV")
-    with pytest.raises(InputError, match=r"a\.wav holds samples that are NaN"):
+    with pytest.raises(InputError, match=r"a\.wav has values that are NaN"):
         decode_audio(file.getvalue(), 16_000, "a.wav")
     with pytest.raises(InputError, match=r"b\.wav cannot be decoded"):
         decode_audio(b"no audio", 16_000, "b.wav")

@@ -168,6 +168,21 @@ def test_a_broken_file_is_named_and_costs_no_other(model, tmp_path):
     assert len(list((tmp_path / "plots").glob("*.png"))) == 13
 
 
+def test_a_recording_that_lacks_the_models_band_is_named(model, tmp_path):
+    for rate in (8000, RATE):
+        soundfile.write(tmp_path / f"{rate}.wav", recording(1, []), rate)
+    assert "up to 8 kHz: 8000.wav. " in sedlab("detect", model, ".", cwd=tmp_path).stderr
+
+
+def test_a_rate_may_be_a_float(detector):
+    samples = recording(2, [(0.5, 1, "=NA")])
+    assert detector.detect(samples, float(RATE)) == detector.detect(samples, RATE) != []
+
+
+def test_mix_keeps_out_of_its_bank(tmp_path):
+    assert "is inside" in sedlab("mix", ".", "mixed", cwd=tmp_path, code=2).stderr
+
+
 def test_a_model_loads_through_mlflow(home, detector):
     uri, audio = f"runs:/{records(home / 'out/runs.csv')[0]['mlflow_run_id']}/model", home / "mine/r9.flac"
     expected = detector.detect(audio)

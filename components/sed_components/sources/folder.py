@@ -41,13 +41,14 @@ class FolderSource(DataSource):
 
     @contextmanager
     def files(self, quickly: bool = False) -> Iterator[Files]:
-        from sed_core.data.audio import audio_duration
+        from sed_core.data.audio import audio_duration, audio_rate
 
         root = Path(self.location)
         yield Files(
             root,
             self._telling_hashes() if quickly else self.hashes(),
             lambda path: audio_duration(root / path, root / path),
+            lambda path: audio_rate(root / path, root / path),
         )
 
     def read(self, path: str) -> bytes | None:

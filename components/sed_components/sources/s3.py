@@ -37,20 +37,20 @@ class S3Source(DataSource):
 
     @contextmanager
     def files(self, quickly: bool = False) -> Iterator[Files]:
-        from sed_core.data.audio import audio_duration
+        from sed_core.data.audio import audio_duration, audio_rate
 
         etags, known = self._etags(), self._recall()
 
-        def describe(path: str) -> tuple[str, str, int | None]:
-            """(ETag, SHA-256, duration). Broken audio has no duration, and is an error only if a table lists it."""
-            if known.get(path, [None])[0] == etags[path]:
-                return tuple(known[path])
+        def describe(path: str) -> tuple[str, str, int, int]:
+            """(ETag, SHA-256, duration, rate). Broken audio has zeros, and is an error only if a table lists it."""
+            if len(noted := known.get(path, ())) == 4 and noted[0] == etags[path]:
+                return tuple(noted)
             data = self.read(path) or b""
             try:
-                duration = audio_duration(io.BytesIO(data), path)
+                duration, rate = audio_duration(io.BytesIO(data), path), audio_rate(io.BytesIO(data), path)
             except InputError:
-                duration = None
-            return etags[path], hashlib.sha256(data).hexdigest(), duration
+                duration = rate = 0
+            return etags[path], hashlib.sha256(data).hexdigest(), duration, rate
 
         def duration_of(path: str) -> int:
             return audio[path][2] or audio_duration(io.BytesIO(self.read(path) or b""), f"{self.location}/{path}")
@@ -59,10 +59,10 @@ class S3Source(DataSource):
         with ThreadPoolExecutor(TRANSFERS) as pool:
             audio = dict(zip(clips, pool.map(describe, clips), strict=True))
         self._remember(audio)
-        hashes = dict.fromkeys(etags, "") | {path: sha256 for path, (_, sha256, _) in audio.items()}
+        hashes = dict.fromkeys(etags, "") | {path: sha256 for path, (_, sha256, *_) in audio.items()}
         with tempfile.TemporaryDirectory(dir=self.scratch) as copy:
             self._folder.download({path: Path(copy, path) for path in tables})
             try:
-                yield Files(Path(copy), hashes, duration_of)
+                yield Files(Path(copy), hashes, duration_of, lambda path: audio[path][3])
             except InputError as error:
                 raise InputError(*(each.replace(copy, self.location) for each in error.problems)) from None

@@ -98,6 +98,7 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
         raise InputError(f"--out would replace {some_of(taken)}. Choose another, or give --overwrite.")
 
     from sed_components.models import load_detector
+    from sed_core.data.audio import audio_rate
     from sed_core.training.device import prepare_process
 
     prepare_process(None)
@@ -108,12 +109,14 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
     )
     detector = detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
     features, plots = detector.model.recipe.features, wanted.plots and _targets(recordings, wanted.plots, ".png")
+    narrow = []
     shows_bar = console.is_terminal and wanted.out is not None
     with _writing(table if is_table else None) as rows:
         rows.write(detections.tab_line(*detections.TSV_COLUMNS) if is_table else "")
         for path in track(recordings, "Detecting", console=console, transient=True, disable=not shows_bar):
             with problems.caught():
                 found = detector.detect(path)
+                narrow += [str(path)] * (audio_rate(path, path) / 2 < features.top_hz)
                 if is_table:
                     rows.writelines(detections.tsv_lines(str(path), found))
                 else:
@@ -125,4 +128,8 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
 
                     plots[path].parent.mkdir(parents=True, exist_ok=True)
                     save_detection_plot(path, features, found, plots[path])
+    if narrow:
+        lack = f"lack part of the model's band, up to {features.top_hz / 1000:g} kHz"
+        risk = "Unless it learnt from such audio, expect wrong classes"
+        print(f"Warning: {len(narrow)} recordings {lack}: {some_of(narrow)}. {risk}.", file=sys.stderr)
     problems.refuse()

@@ -28,6 +28,8 @@ def mix(bank: str, out: Path, classes: Sequence[str], backgrounds: Sequence[str]
     )
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise InputError(f"{out} is not an empty folder. Give a new one.")
+    if out.resolve().is_relative_to(Path(bank).resolve()):
+        raise InputError(f"{out} is inside {bank}, whose labels it would become. Give a folder outside it.")
     with (
         tempfile.TemporaryDirectory() as scratch,
         (source := open_source(bank, Path(scratch))).files(quickly=True) as files,
