@@ -1,6 +1,7 @@
 """Clips a second over whole training steps, against the published way of running the same recipe.
 
     python -m benchmarks.training [--models NAME...] [--clips N] [--classes N] [--seconds S] [--sharing N]
+                                  [--precision float32]
 
 It uses a GPU if there is one. Each measurement has a process of its own, so the baseline gets torch's defaults.
 """
@@ -12,6 +13,7 @@ import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from threading import Barrier
 
 import torch
@@ -77,14 +79,16 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--classes", type=int, default=10)
     parser.add_argument("--seconds", type=float, default=10.0, help="of a clip")
     parser.add_argument("--sharing", type=int, default=0, help="also time this many trainings at once")
+    parser.add_argument("--precision", choices=["float32", "bfloat16"], help="sedlab's; the baseline's is float32")
     options, device = parser.parse_args(arguments), choose_device()
     print(f"Training on {device_name(device)}, {usable_cores()} cores, torch {torch.__version__}, ", end="")
-    print(f"{choose_precision(device, None)}, {options.classes} classes, {options.seconds:g} s clips")
+    print(f"{choose_precision(device, options.precision)}, {options.classes} classes, {options.seconds:g} s clips")
     print(f"{'model':10} {'batch':>5} {'baseline':>9} {'sedlab':>9} {'ratio':>6} {'warm-up':>8}", flush=True)
     for name in options.models:
         recipe = resized(
             RECIPES[name], options.clips or (None if device.type == "cuda" else CPU_CLIPS[name]), options.seconds
         )
+        recipe = replace(recipe, train=replace(recipe.train, precision=options.precision))
         baseline, *_ = in_processes(1, recipe, options.classes, plain=True)
         rate, warm, share = in_processes(1, recipe, options.classes, plain=False)
         line = f"{name:10} {sum(recipe.train.batch.groups):5} {baseline:9.1f} {rate:9.1f} "
