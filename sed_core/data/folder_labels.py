@@ -10,16 +10,9 @@ from sed_core.data.config import DataConfig
 from sed_core.data.labels import LabelledSpan, Labels, Reading, Supervision, read_labels
 from sed_core.data.names import SPREADSHEET_SUFFIXES, is_label_file
 from sed_core.data.recordings import Recordings, folders_of, shared_depth
+from sed_core.data.split_names import SPLIT_OF, loose_names, named_splits
 from sed_core.errors import InputError, Problems, some_of
 
-_SPLIT_WORDS = {
-    "train": "train training",
-    "validation": "validation validate valid val",
-    "test": "test testing eval evaluation holdout",
-}
-_SPLIT_OF = {word: split for split, words in _SPLIT_WORDS.items() for word in words.split()}
-_ABOUT_A_SPLIT = "(?:set|split|data|audio|clips|files|recordings|sounds|wavs?|labels|annotations|metadata|[ _.-])*"
-_SPLIT_FOLDER = re.compile(f"{_ABOUT_A_SPLIT}({'|'.join(_SPLIT_OF)}){_ABOUT_A_SPLIT}")
 _FOR_LABELS = re.compile("(label|annot|meta).*/", re.IGNORECASE)
 # Two exports of the same labels differ by their rounding.
 _SAME_MICROSECONDS = 1000
@@ -51,7 +44,7 @@ class FolderLabels:
         self._root, self._recordings, self._config = root, recordings, config
         self.said = {path: Said() for path in recordings.paths}
         self.problems, self.notes = Problems(), list[str]()
-        self._split_of, read = _SPLIT_OF, {}
+        self._split_of, read = SPLIT_OF, {}
         for path in sorted(filter(is_label_file, paths)):
             with self.problems.caught():
                 if labels := self._read(path):
@@ -135,12 +128,12 @@ class FolderLabels:
                 self._take_events(path, clip, labels.events[clip])
         words = {word.casefold() for clip in labels.splits for word in labels.splits[clip]}
         # A column such as "part" that names no split at all is about something else.
-        if words & _SPLIT_OF.keys() and (unknown := sorted(words - _SPLIT_OF.keys())):
+        if words & SPLIT_OF.keys() and (unknown := sorted(words - SPLIT_OF.keys())):
             problem = f"the split {unknown[0]!r} is none of train, validation and test. Use those."
             self.problems.append(f"{self._root / path}: {problem}")
-        elif words & _SPLIT_OF.keys():
+        elif words & SPLIT_OF.keys():
             for clip in labels.splits.keys() & self.said.keys():
-                self.said[clip].splits |= {_SPLIT_OF[word.casefold()] for word in labels.splits[clip]}
+                self.said[clip].splits |= {SPLIT_OF[word.casefold()] for word in labels.splits[clip]}
         elif words:
             self.notes.append(
                 f"{path}: {some_of(sorted(words))} are not train, validation or test, so they are no splits"
@@ -158,34 +151,14 @@ class FolderLabels:
                 problem = f"give different times for {label!r} in {clip}. Keep one."
                 self.problems.append(f"{self._root / path} and {other} {problem}")
 
-    def _named_splits(self, read: dict[str, Labels], split_of: dict[str, str]) -> dict[str, set[str]]:
-        def among(names: list[str]) -> list[str]:
-            return [split_of[name.casefold()] for name in names if name.casefold() in split_of]
-
-        # In test/train/a.wav, the second folder is a class.
-        named = {clip: set(among(folders_of(clip))[:1]) for clip in self.said}
-        for path, labels in read.items():
-            words = [] if labels.is_sidecar else re.split(r"[\W_]+", path)
-            splits = set(among(words) or among(folders_of(path))[:1])
-            for clip in labels.events.keys() & self.said.keys() if len(splits) == 1 else ():
-                named[clip] |= splits
-        return named
-
     def _splits_from_names(self, read: dict[str, Labels]) -> None:
-        """Folders and tables such as test/ or train.csv. Alone, "train" may as well be a class."""
-        named = self._named_splits(read, _SPLIT_OF)
-        if not _sets_apart(named) and not any(said.splits for said in self.said.values()):
-            # Names such as test_audio/ count only if they leave no recording out, and one of them is for training.
-            shared = set.intersection(*(set(folders_of(clip.casefold())) for clip in self.said))
-            folders = {name for path in (*self.said, *read) for name in folders_of(path.casefold())} - shared
-            loose = {name: _SPLIT_OF[found[1]] for name in folders if (found := _SPLIT_FOLDER.fullmatch(name))}
-            by_loose = self._named_splits(read, loose)
-            if _sets_apart(by_loose) and all(by_loose.values()) and "train" in loose.values():
-                named, self._split_of = by_loose, loose
-                self.notes.append(f"the folders {some_of(sorted(loose))} are taken as splits")
-        if _sets_apart(named):
-            for clip, said in self.said.items():
-                said.splits = said.splits or named[clip]
+        named = named_splits(self.said, read, SPLIT_OF)
+        is_given = named or any(said.splits for said in self.said.values())
+        if not is_given and (loose := loose_names(self.said, read)):
+            named, self._split_of = named_splits(self.said, read, loose), loose
+            self.notes.append(f"the folders {some_of(sorted(loose))} are taken as splits")
+        for clip, splits in named.items():
+            self.said[clip].splits = self.said[clip].splits or splits
         if any(said.splits for said in self.said.values()) and (
             rest := [c for c, s in self.said.items() if not s.splits]
         ):
@@ -242,11 +215,6 @@ class FolderLabels:
                 self.said[clip].tags = set() if re.fullmatch(r"no[ _-]?events?", name, re.IGNORECASE) else {name}
         if any(each.tags for each in self.said.values()):
             self.notes.append("no file holds labels, so each folder is taken as a class")
-
-
-def _sets_apart(named: dict[str, set[str]]) -> bool:
-    """Whether some recordings are named for scoring, and not all alike."""
-    return bool({"validation", "test"} & (set().union(*named.values()) - set.intersection(*named.values())))
 
 
 def _agree(a: list[LabelledSpan], b: list[LabelledSpan]) -> bool:

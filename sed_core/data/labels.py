@@ -1,24 +1,21 @@
 """Label files: events, tags, or only a list of clips. This is the one reader of users' labels."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
 from sed_core.data.jams import read_jams
 from sed_core.data.names import clip_id, labelled_name
-from sed_core.data.tables import Table, ambiguous, is_number, read_table
+from sed_core.data.tables import BLANK, Table, ambiguous, read_table
 from sed_core.data.tag_lists import names_with_commas, split_tags
+from sed_core.data.unknown_columns import is_like_labels, like_times
 from sed_core.errors import InputError, Problems
 
 Supervision = Literal["strong", "weak", "unlabelled"]
 LabelledSpan = tuple[str, int, int]
 
-# How R, pandas and spreadsheets write an empty cell. As a label beside two times, each is an ordinary name.
-_BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 _OTHER_FILE_HEADINGS = ("Begin Path", "Begin File", "Sound File", "Sound Files", "wav", "wav file", "name")
 _OTHER_LABEL_HEADINGS = ("Species", "Common Name", "Call Type", "Sound", "Sound Event", "Tag", "Type")
 SPLIT_HEADINGS = ("split", "subset", "partition", "set", "part")
@@ -138,50 +135,15 @@ def _untimed(table: Table, reading: Reading) -> Labels:
     column = next((name for name in ("event_label", "event_labels") if name in table.columns), None)
     # Columns under unknown names may well be labels or times, which would be lost.
     unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
-    unclear = _like_times(table, unknown) if column else [] if reading.mixed else unknown
+    unclear = like_times(table, unknown) if column else [] if reading.mixed else unknown
     if unclear:
         needed, name = "onset and offset, in seconds" if column else "event_labels", table.headings[unclear[-1]]
         raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
     labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
-    labels.like_labels = [table.headings[i] for i in unknown if _is_like_labels(table, i)]
+    labels.like_labels = [table.headings[i] for i in unknown if is_like_labels(table, i)]
     for clip, _, row in _rows(table, labels, reading):
         labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
     return labels
-
-
-def _is_like_labels(table: Table, column: int) -> bool:
-    """By its heading, or as one class's column of noughts and ones."""
-    marks = {cells[column].casefold() for _, cells in table.rows} - _BLANK
-    is_named = _words(table, column) & {"label", "labels", "class", "species", "category", "target", "taxon"}
-    return bool(is_named) or marks in ({"0", "1"}, {"0.0", "1.0"}, {"true", "false"}, {"x"})
-
-
-def _words(table: Table, column: int) -> set[str]:
-    return set(re.split(r"[\W_]+", table.headings[column].casefold()))
-
-
-def _like_times(table: Table, columns: list[int]) -> list[int]:
-    """Two that rise, or a start beside a duration. A time of day, such as 0530, or of the epoch is none."""
-
-    def is_start(column: int) -> bool:
-        filled = [cells[column] for _, cells in table.rows if cells[column].casefold() not in _BLANK]
-        are_seconds = filled and all(is_number(cell) and not re.match(r"0\d|\d{7}", cell) for cell in filled)
-        return bool(are_seconds and "duration" in table.columns and _words(table, column) & {"time", "start", "begin"})
-
-    return [b for a, b in pairwise(columns) if _rises(table, a, b)] or list(filter(is_start, columns))
-
-
-def _rises(table: Table, first: int, second: int) -> bool:
-    """Whether two columns could be onsets and offsets."""
-    pairs = [(cells[first], cells[second]) for _, cells in table.rows]
-    pairs = [(a, b) for a, b in pairs if not {a.casefold(), b.casefold()} & _BLANK]
-    if not pairs or not all(is_number(cell.replace(":", "")) for pair in pairs for cell in pair):
-        return False
-    headings = f"{table.headings[first]} {table.headings[second]}".casefold()
-    has_fractions = any(re.search("[.,:]", a + b) for a, b in pairs) and "lat" not in headings
-    if not has_fractions and not re.search(r"from|start|begin|onset|time|t0|t1|min|sample|frame", headings):
-        return False
-    return all(":" in a + b or float(a.replace(",", ".")) <= float(b.replace(",", ".")) for a, b in pairs)
 
 
 def _timed(table: Table, reading: Reading) -> Labels:
@@ -202,11 +164,11 @@ def _timed(table: Table, reading: Reading) -> Labels:
         if reading.mixed and row.get("event_labels"):
             labels.lists.setdefault(clip, []).append(row["event_labels"])
         with problems.caught():
-            if start.casefold() not in _BLANK or end.casefold() not in _BLANK:
+            if start.casefold() not in BLANK or end.casefold() not in BLANK:
                 labels.events[clip].append(_event(table, line, row, by_duration))
             elif reading.mixed and _is_tag(label, start):
                 labels.lists.setdefault(clip, []).append(label)
-            elif label.casefold() not in _BLANK:
+            elif label.casefold() not in BLANK:
                 raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
     problems.refuse()
     return labels
@@ -221,7 +183,7 @@ def _lacks_a_measurement(table: Table, labels: Labels, rows: list[tuple[str, int
 
 def _is_tag(label: str, start: str) -> bool:
     """Beside empty times, NA is a class. Where the times are written NA too, it is an empty cell."""
-    return bool(label) and label.casefold() != start.casefold() and not (start and label.casefold() in _BLANK)
+    return bool(label) and label.casefold() != start.casefold() and not (start and label.casefold() in BLANK)
 
 
 def _event(table: Table, line: int, row: dict[str, str], by_duration: bool) -> LabelledSpan:

@@ -31,6 +31,8 @@ _HEADINGS = {
 }
 _COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split()}
 _LINES_ABOVE_HEADER = 50
+# How R, pandas and spreadsheets write an empty cell. As a label beside two times, each is an ordinary name.
+BLANK = {"", "nan", "na", "n/a", "#n/a", "null", "none"}
 _ENDLESS = re.compile(r"[+-]?(inf|infinity|nan)", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
