@@ -109,14 +109,11 @@ class FolderLabels:
                 files.setdefault(clip, {})[path] = shared_depth([folders_of(path), folders_of(clip)])
         for clip, nearness in files.items():
             own = max(nearness, key=nearness.__getitem__)
-            for path in (
-                path for path in nearness if not _FOR_LABELS.search("/".join(folders_of(path)[nearness[path] :]) + "/")
-            ):
-                if nearness[path] < nearness[own] and read[path].classes - read[own].classes:
-                    problem = (
-                        f"may not be about {clip}, which has {own}. Add its own audio, or put it in a folder labels/."
-                    )
-                    self.problems.append(f"{self._root / path} {problem}")
+            for path, depth in nearness.items():
+                is_elsewhere = depth < nearness[own] and not _FOR_LABELS.search(path.split("/", depth)[-1])
+                if is_elsewhere and read[path].classes - read[own].classes:
+                    remedy = "Add its own audio, or put it in a folder labels/"
+                    self.problems.append(f"{self._root / path} may not be about {clip}, which has {own}. {remedy}.")
 
     def _take(self, path: str, labels: Labels) -> None:
         for clip in labels.events.keys() & self.said.keys():
