@@ -53,10 +53,12 @@ def _fit_length(arm: Arm, longest: float) -> tuple[Arm, list[str]]:
 
 
 def _fit_batch(arm: Arm, sizes: dict[str, int], is_own_layout: bool) -> tuple[Arm, list[str]]:
-    batch = arm.train.batch
-    would_lose = not batch.strong and "strong" in sizes and (is_own_layout or "weak" not in sizes)
-    notes = ["it trains on tags, so it takes the strong clips' too"] * (would_lose and batch.strong_as_weak is None)
-    batch = replace(batch, strong_as_weak=bool(batch.strong_as_weak or notes))
+    batch, notes = arm.train.batch, []
+    if batch.strong_as_weak is None:
+        would_lose = not batch.strong and "strong" in sizes and (is_own_layout or "weak" not in sizes)
+        batch = replace(batch, strong_as_weak=would_lose)
+        if would_lose:
+            notes.append("it trains on tags, so it takes the strong clips' too")
     absent = [kind for kind in batch.sizes if not sizes.keys() & batch.kinds_read(kind)]
     try:
         train = replace(arm.train, batch=replace(batch, **dict.fromkeys(absent, 0)))  # type: ignore[arg-type]

@@ -73,9 +73,9 @@ def audio_duration(source: Source, origin: object) -> int:
         return max(1, int(microseconds(sum(map(len, _mono_blocks(file, is_stated, origin))) / file.samplerate)))
 
 
-def audio_rate(source: Source, origin: object) -> int:
-    with _opened(source, origin) as (file, _):
-        return int(file.samplerate)
+def audio_rate(source: Source) -> int:
+    """Of a file that has been checked already, as by `audio_duration`."""
+    return int(soundfile.info(source).samplerate)
 
 
 def stream_audio(source: Source, sample_rate: int, origin: object) -> Iterator[Samples]:

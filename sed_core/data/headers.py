@@ -45,7 +45,7 @@ def _ogg_fault(raw: BufferedIOBase) -> str | None:
 
 def _wav_fault(file: soundfile.SoundFile, raw: BufferedIOBase) -> str | None:
     size, position, frame_bytes = raw.seek(0, os.SEEK_END), 12, 0
-    layout = (">" if raw.seek(0) == 0 and raw.read(4) == b"RIFX" else "<") + "4sI12xH"
+    layout = (">" if file.endian == "BIG" else "<") + "4sI12xH"
     while raw.seek(position) + 22 <= size:
         name, length, block = struct.unpack(layout, raw.read(22))
         position += 8

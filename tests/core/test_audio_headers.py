@@ -13,9 +13,9 @@ from sed_core.errors import InputError
 TAG = b"ID3\x03\0\0\0\2\0\0" + b"picture!" * 4096
 
 
-def encoded(kind, subtype=None):
+def encoded(kind, subtype=None, endian=None):
     samples = np.random.default_rng(0).uniform(-0.5, 0.5, 8 * 16_000)
-    soundfile.write(file := io.BytesIO(), samples, 16_000, subtype, format=kind)
+    soundfile.write(file := io.BytesIO(), samples, 16_000, subtype, endian, format=kind)
     return file.getvalue()
 
 
@@ -31,7 +31,7 @@ def refuse(content, message):
 
 
 @pytest.mark.parametrize(
-    "kind", ["WAV", "WAV IMA_ADPCM", "WAVEX", "AIFF", "AU", "W64", "RF64", "OGG", "OGG OPUS", "MP3"]
+    "kind", ["WAV", "WAV PCM_16 BIG", "WAV IMA_ADPCM", "WAVEX", "AIFF", "AU", "W64", "RF64", "OGG", "OGG OPUS", "MP3"]
 )
 def test_a_file_that_is_cut_short_is_refused(kind):
     whole = encoded(*kind.split())

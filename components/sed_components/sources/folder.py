@@ -48,7 +48,7 @@ class FolderSource(DataSource):
             root,
             self._telling_hashes() if quickly else self.hashes(),
             lambda path: audio_duration(root / path, root / path),
-            lambda path: audio_rate(root / path, root / path),
+            lambda path: audio_rate(root / path),
         )
 
     def read(self, path: str) -> bytes | None:

@@ -47,7 +47,7 @@ class S3Source(DataSource):
                 return tuple(noted)
             data = self.read(path) or b""
             try:
-                duration, rate = audio_duration(io.BytesIO(data), path), audio_rate(io.BytesIO(data), path)
+                duration, rate = audio_duration(io.BytesIO(data), path), audio_rate(io.BytesIO(data))
             except InputError:
                 duration = rate = 0
             return etags[path], hashlib.sha256(data).hexdigest(), duration, rate

@@ -16,12 +16,12 @@ def part_name(job: Job) -> str:
 
 
 def digest_tag(job: Job) -> str:
-    """It is written last, so it says that all else of the job's output is there."""
+    """It is written after the job's metrics and other tags, so it says that they are there."""
     return f"sedlab.{part_name(job)}.digest"
 
 
 def output_tags(run: Run, job: Job, output: Output, folder: Path, place: str, cached: bool) -> dict[str, str]:
-    """`folder` has the step's artifacts, and `place` is where the store keeps them."""
+    """`folder` has a report's Markdown, and `place` is where the store keeps the output."""
     facts = output.outcome.provenance | {"key": output.key, "output": place, "cached": cached}
     tags = {f"sedlab.{job.step.name}.{name}": str(value) for name, value in facts.items()}
     if job.part:  # the manifests have each shard's details

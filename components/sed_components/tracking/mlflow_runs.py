@@ -18,6 +18,7 @@ from mlflow.exceptions import MlflowException
 from sed_components.job import Job, Run
 from sed_components.provenance import software
 from sed_components.redaction import without_credentials
+from sed_components.steps.report import MARKDOWN
 from sed_components.steps.train import CURVES, TRAIN
 from sed_components.stores.base import Output, Store
 from sed_components.tracking import mlflow_view
@@ -240,8 +241,7 @@ class MlflowRuns(Tracker):
 
     def _log_numbers(self, run: Run, known: _Known, job: Job, output: Output, cached: bool) -> None:
         assert self._store is not None
-        names, outcome = output.named(*job.step.artifacts), output.outcome
-        folder = self._store.fetch(output, (*names, *output.named(CURVES)))
+        folder, outcome = self._store.fetch(output, output.named(CURVES, MARKDOWN)), output.outcome
         parts = sum(name.startswith(f"sedlab.{job.step.name}.") and name.endswith(".digest") for name in known.tags)
         metrics = known.metrics(outcome.metrics, 0)
         metrics += known.metrics({f"seconds/{job.step.name}": outcome.provenance["seconds"]}, parts)

@@ -116,7 +116,8 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
         for path in track(recordings, "Detecting", console=console, transient=True, disable=not shows_bar):
             with problems.caught():
                 found = detector.detect(path)
-                narrow += [str(path)] * (audio_rate(path, path) / 2 < features.top_hz)
+                if audio_rate(path) / 2 < features.top_hz:
+                    narrow.append(str(path))
                 if is_table:
                     rows.writelines(detections.tsv_lines(str(path), found))
                 else:
