@@ -18,6 +18,7 @@ from sed_core.data.audio import LOWEST_RATE, Source, audio_duration, stream_audi
 from sed_core.data.detections import Detection
 from sed_core.data.scores import Scores
 from sed_core.errors import InputError
+from sed_core.features.config import Channel
 from sed_core.features.shards import as_stored
 from sed_core.features.windows import windows_of
 from sed_core.model_folder import read_postprocessor
@@ -60,6 +61,11 @@ class Detector:
         """One threshold for all classes, in place of the model's own."""
         return replace(self, postprocessor=replace(self.postprocessor, thresholds=(threshold,) * len(self.classes)))
 
+    def with_channel(self, channel: Channel) -> "Detector":
+        """Listen to this channel, counted from 1, or to the plain "mean", whatever the model's `features.channel`."""
+        recipe = replace(self.model.recipe, features=replace(self.model.recipe.features, channel=channel))
+        return replace(self, model=replace(self.model, recipe=recipe))
+
     def detect(self, audio: Audio, sample_rate: int | None = None) -> list[Detection]:
         """The events by onset. `audio` is a path, or samples as (sample,) or (sample, channel) with their rate."""
         found = []
@@ -95,7 +101,7 @@ class Detector:
 
     def _windows(self, source: Source, origin: str) -> Iterator[Probabilities]:
         model, recipe = self.model, self.model.recipe
-        blocks = stream_audio(source, recipe.features.sample_rate, origin)
+        blocks = stream_audio(source, recipe.features.sample_rate, origin, recipe.features.channel)
         windows = windows_of(blocks, recipe.features, recipe.output_stride * recipe.model.time_pool)
         while batch := list(islice(windows, prediction_batch(self.device))):
             decibels, lengths = as_stored(batch, recipe.features)

@@ -1,6 +1,7 @@
 """The two failures that users see as a message instead of a traceback."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -17,8 +18,17 @@ class InputError(ValueError):
     def __str__(self) -> str:
         if len(problems := self.problems) == 1:
             return problems[0]
-        rest = [f"… and {len(problems) - MOST_SHOWN} more"] if len(problems) > MOST_SHOWN else []
-        return "\n- ".join([f"{len(problems)} problems:", *problems[:MOST_SHOWN], *rest])
+        # A setting mends all the problems that name it, so a few of those stand for the rest.
+        alike: dict[str, list[str]] = {}
+        for problem in problems:
+            alike.setdefault(remedy[0] if (remedy := re.search("--set .*", problem)) else problem, []).append(problem)
+        shown = [
+            line
+            for same in alike.values()
+            for line in (same if len(same) < 4 else [*same[:2], f"… and {len(same) - 2} more like these"])
+        ]
+        rest = [f"… and {len(shown) - MOST_SHOWN} more"] if len(shown) > MOST_SHOWN else []
+        return "\n- ".join([f"{len(problems)} problems:", *shown[:MOST_SHOWN], *rest])
 
 
 class JobError(RuntimeError):

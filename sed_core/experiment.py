@@ -8,6 +8,8 @@ import torch
 
 from sed_core.data.corpus import SCORED_SPLITS, Corpus
 from sed_core.data.scores import Scores
+from sed_core.features.plain_noise import plain_noise_windows
+from sed_core.features.shards import as_stored
 from sed_core.metrics.config import CollarConfig, MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.postprocessing.decode import decode
@@ -28,12 +30,17 @@ class Experiment:
         sources = {kind: self._source(kind) for kind in recipe.train.batch.sizes}
         self.splits = {split: self._frames(split) for split in SCORED_SPLITS if split in shards}
         self.references = {split: corpus.reference(split) for split in self.splits}
-        self.trainer = Trainer(recipe, sources, len(corpus.classes), seed)
+        noise = self._plain_noise() if recipe.train.augment.plain_noise else None
+        self.trainer = Trainer(recipe, sources, len(corpus.classes), seed, noise)
         self.model = TrainedModel(recipe, corpus.classes, self.trainer.scored, self.trainer.normaliser)
 
     def _frames(self, *subsets: str) -> ClipFrames:
         paths = [path for subset in subsets for path in self._shards[subset]]
         return ClipFrames.open(paths, [clip.path for clip in self.corpus.subset(*subsets)], self._device)
+
+    def _plain_noise(self) -> ClipFrames:
+        decibels, lengths = as_stored(plain_noise_windows(self.recipe.features), self.recipe.features)
+        return ClipFrames([torch.from_numpy(decibels)], lengths, self._device)
 
     def _source(self, kind: str) -> Source:
         subsets = [subset for subset in self.recipe.train.batch.kinds_read(kind) if subset in self.corpus.sizes]

@@ -16,16 +16,17 @@ from sed_core.errors import InputError
 VERSIONS = {
     "checkpoint": 1,
     "choices": 1,
-    "corpus": 1,
+    "corpus": 2,
     "curves": 1,
     "detector": 1,
     "listing": 1,
     "manifest": 1,
-    "model": 1,
+    "model": 2,
     "plan": 1,
     "results": 1,
     "scores": 2,
     "shard": 1,
+    "written": 1,
 }
 
 

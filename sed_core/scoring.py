@@ -1,22 +1,25 @@
 """The Python interface to scoring and comparing. It imports no torch. docs/scoring.md is its manual."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sed_core.data.labels import LabelledSpan, Labels, read_durations, read_labels
-from sed_core.data.names import clip_id, files_under, is_label_file
+from sed_core.data.config import DataConfig
+from sed_core.data.label_folders import EventList, EventReader
+from sed_core.data.labels import LabelledSpan, read_durations
+from sed_core.data.names import clip_id
 from sed_core.data.score_files import read_scores, scores_from_arrays
 from sed_core.data.scores import Scores
-from sed_core.data.tables import tables_in
 from sed_core.errors import InputError, some_of
 from sed_core.metrics.config import MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.metrics.inputs import Aligner, EventList
+from sed_core.metrics.inputs import Aligner
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.settings import nest
 from sed_core.timegrid import LONGEST_SECONDS, SECOND
@@ -72,25 +75,33 @@ def score(
     """Every metric of frame `scores`, or of `detections`: one table, or a folder of tables at several thresholds.
 
     `median` filters the scores, in frames, and F1 decides at `score > threshold`. `settings` changes metric
-    parameters, as in {"event.collar": 0.02}. With `partial`, clips that have no scores are left out.
+    parameters, as in {"event.collar": 0.02}, and how files are read: the truth by `data.…`, as in a corpus, and the
+    system's by `output.…`. With `partial`, clips that have no scores are left out.
     Bad input raises InputError.
     """
     if (scores is None) == (detections is None):
         raise InputError("give either scores or detections.")
     postprocess = PostprocessConfig(threshold=threshold, median=median)
-    aligner = Aligner(_event_list(truth, "the truth"), _durations(durations), metrics_config(settings))
+    metrics, of_truth, of_output = _settings(settings)
+    lengths, notes = _durations(durations, of_truth), list[str]()
+    reader = EventReader(lengths or {}, notes)
+    labels = _event_list(truth, "the truth") if isinstance(truth, Mapping) else reader.truth(Path(truth), of_truth)
+    aligner = Aligner(labels, lengths, metrics, of_truth, notes)
     if scores is not None:
-        origin, given = ("the scores", scores) if isinstance(scores, Scores) else (scores, read_scores(Path(scores)))
-        return Scored.of(aligner.scores(given, postprocess, str(origin), partial), aligner.notes)
+        with _naming_output_settings():
+            given = scores if isinstance(scores, Scores) else read_scores(Path(scores), of_output)
+        origin = "the scores" if isinstance(scores, Scores) else str(scores)
+        return Scored.of(aligner.scores(given, postprocess, origin, partial), notes)
     assert detections is not None
     if median != 1:
         raise InputError("a median filter needs frame scores, not detections.")
-    is_folder = not isinstance(detections, Mapping) and Path(detections).is_dir()
-    by_threshold = is_folder and not next(_label_files(Path(str(detections))))[1].is_sidecar
-    sources = tables_in(Path(str(detections))) if by_threshold else [detections]
-    return Scored.of(
-        aligner.detections([_event_list(each, "the detections") for each in sources], threshold), aligner.notes
-    )
+    if isinstance(detections, Mapping):
+        tables = [_event_list(detections, "the detections")]
+    else:
+        with _naming_output_settings():
+            tables = EventReader({}, of_detections := list[str]()).detections(Path(detections), of_output)
+        notes += map(_for_output, of_detections)
+    return Scored.of(aligner.detections(tables, threshold), notes)
 
 
 def compare(
@@ -110,16 +121,32 @@ def compare(
     return replace(comparison, notes=[*comparison.notes, *notes])
 
 
-def metrics_config(settings: Mapping[str, Any] | MetricsConfig | None) -> MetricsConfig:
-    if isinstance(settings, MetricsConfig):
-        return settings
-    if not settings:
-        return MetricsConfig()
+def _settings(settings: Mapping[str, Any] | MetricsConfig | None) -> tuple[MetricsConfig, DataConfig, DataConfig]:
+    """Of the metrics, of reading the truth, and of reading the system's output."""
+    if not settings or isinstance(settings, MetricsConfig):
+        return settings if isinstance(settings, MetricsConfig) else MetricsConfig(), DataConfig(), DataConfig()
     from sed_core.parsing import parse
 
-    return parse(
-        MetricsConfig, nest({key.removeprefix("metrics."): value for key, value in settings.items()}), "metrics"
-    )
+    tree = nest({key.removeprefix("metrics."): value for key, value in settings.items()})
+    of_truth, of_output = (parse(DataConfig, tree.pop(name, {}), name) for name in ("data", "output"))
+    return parse(MetricsConfig, tree, "metrics"), of_truth, of_output
+
+
+def metrics_config(settings: Mapping[str, Any] | MetricsConfig | None) -> MetricsConfig:
+    return _settings(settings)[0]
+
+
+def _for_output(message: str) -> str:
+    return re.sub(r"(--set '?)data\.", r"\1output.", message)
+
+
+@contextmanager
+def _naming_output_settings() -> Iterator[None]:
+    """The readers name their remedies under `data`, which here is the truth's."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*map(_for_output, error.problems)) from None
 
 
 def _time(seconds: float, clip: str) -> int:
@@ -135,27 +162,7 @@ def _by_id(given: Mapping[str, Any]) -> dict[str, Any]:
     return by_id
 
 
-def _label_files(path: Path) -> Iterator[tuple[Path, Labels]]:
-    if not (files := [path / name for name in files_under(path) if is_label_file(name)] if path.is_dir() else [path]):
-        raise InputError(f"{path} holds no label files.")
-    return ((file, read_labels(file)) for file in files)
-
-
-def _read_events(path: Path) -> dict[str, list[LabelledSpan]]:
-    """One table, or a folder with a label file for each recording."""
-    events: dict[str, list[LabelledSpan]] = {}
-    for file, labels in _label_files(path):
-        if labels.supervision != "strong":
-            raise InputError(f"{file} needs the columns filename, onset, offset and event_label.")
-        if again := sorted(labels.events.keys() & events.keys()):
-            raise InputError(f"{file} labels {some_of(again)}, and so does another file in {path}. Keep one.")
-        events |= labels.events
-    return events
-
-
-def _event_list(source: File | EventsByClip, name: str) -> EventList:
-    if not isinstance(source, Mapping):
-        return EventList(str(source), _read_events(Path(source)))
+def _event_list(source: EventsByClip, name: str) -> EventList:
     events: dict[str, list[LabelledSpan]] = {}
     for clip, spans in _by_id(source).items():
         events[clip] = [(str(label), _time(onset, clip), _time(offset, clip)) for onset, offset, label in spans]
@@ -164,13 +171,13 @@ def _event_list(source: File | EventsByClip, name: str) -> EventList:
     return EventList(name, events)
 
 
-def _durations(source: File | Mapping[str, float] | None) -> dict[str, int] | None:
+def _durations(source: File | Mapping[str, float] | None, config: DataConfig) -> dict[str, int] | None:
     if source is None:
         return None
     if isinstance(source, Mapping):
         durations = {clip: _time(seconds, clip) for clip, seconds in _by_id(source).items()}
     else:
-        durations = read_durations(Path(source))
+        durations = read_durations(Path(source), config)
     if not durations:
         raise InputError("the durations list no clip.")
     if empty := [clip for clip, duration in durations.items() if not duration]:

@@ -29,5 +29,13 @@ def corpus(pristine_corpus, tmp_path):
     return shutil.copytree(pristine_corpus, tmp_path / "sounds")
 
 
+@pytest.fixture
+def folder(tmp_path):
+    """Adds files to a data folder, and returns it."""
+    from support.folders import write_files
+
+    return lambda files: write_files(tmp_path / "data", files)
+
+
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=2, help="moments at which a study is killed, on each kind of store")

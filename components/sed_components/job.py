@@ -35,6 +35,8 @@ class Step:
     artifacts: tuple[str, ...] = ()
     # Whether its MLflow run has no later step.
     ends_run: bool = True
+    # Whether a damaged output is made again unasked. That suits a cheap step that repeats its bytes.
+    is_rebuilt: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Input:
 
     output: Output
     names: tuple[str, ...]
+    made_by: "Job | None" = None
 
     @classmethod
     def of(cls, output: Output, *prefixes: str) -> "Input":

@@ -49,8 +49,9 @@ Durations = Annotated[Path | None, Option(metavar="FILE", help="A table of filen
 Median = Annotated[int, Option(metavar="N", help="Filter the scores over N frames.")]
 Threshold = Annotated[float, Option(help="F1 counts the frames that score above this.")]
 MetricOverrides = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A metric's parameter, such as event.collar=0.02.")
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Such as event.collar=0.02, or data.encoding=cp1251.")
 ]
+Overwrite = Annotated[bool, Option("--overwrite", help="Also replace files that sedlab did not write.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -76,11 +77,12 @@ def run(
     store: Store = DEFAULT_STORE,
     out: Out = None,
     jobs: Annotated[int | None, Option(metavar="N", min=1, help="Trainings at once.  [default: by cores]")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Run a study here. What the store already has is not done again."""
     from sed_pipelines.commands.run import run
 
-    run(_request(study, data, seeds, only, overrides), store, out, jobs)
+    run(_request(study, data, seeds, only, overrides), store, out, jobs, overwrite)
 
 
 @app.command()
@@ -141,7 +143,11 @@ def detect(
     out: Annotated[str | None, Option(metavar="PATH", help="A file or folder.  [default: standard output]")] = None,
     plot: Annotated[Path | None, Option(metavar="DIR", help="Save a picture of each recording here.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="For all classes.  [default: the model's]")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace files at --out.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace files at --out and --plot.")] = False,
+    channel: Annotated[
+        str | None,
+        Option(metavar="N", help="Listen to this channel, from 1; or to their plain mean.  [default: the model's]"),
+    ] = None,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Quicker where it is native, and less exact.")] = False,
     store: Annotated[
         str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Whose MLflow has runs:/… and models:/….")
@@ -151,7 +157,7 @@ def detect(
     from sed_pipelines.commands.detect import Wanted, detect
 
     place = Path(out) if out else None, (out or "").endswith("/")
-    detect(model, audio, store, Wanted(format_.value, *place, plot, threshold, overwrite, bfloat16))
+    detect(model, audio, store, Wanted(format_.value, *place, plot, threshold, overwrite, bfloat16, channel))
 
 
 @app.command()
@@ -175,6 +181,7 @@ def score(
     overrides: MetricOverrides = None,
     reference: Annotated[bool, Option("--reference", help="Also run sed_eval and psds_eval.")] = False,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Save the PSD-ROC as .png, .pdf or .svg.")] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Score any system's output with every metric, overall and by class."""
@@ -185,7 +192,7 @@ def score(
     scored = score(
         truth, durations, scores=scores, detections=detections, median=median, threshold=threshold, settings=settings
     )
-    show(scored, reference, plot, as_json)
+    show(scored, reference, plot, overwrite, as_json)
 
 
 @app.command()
@@ -234,14 +241,17 @@ def compile_(
     volume: Volume = None,
     parallelism: Parallelism = Deployment.parallelism,
     out: Annotated[Path, Option(metavar="FILE", help="A name that ends in .yaml.")] = Path("ablation.yaml"),
+    overwrite: Overwrite = False,
 ) -> None:
     """Compile the Kubeflow pipeline, for upload in its UI."""
     from sed_components.redaction import is_s3
-    from sed_pipelines.kubeflow.pipeline import compile_pipeline
+    from sed_pipelines.kubeflow.pipeline import compile_pipeline, is_compiled
 
     is_s3(store)
     if out.suffix not in (".yaml", ".yml"):
         raise InputError(f"--out {out}: the name must end in .yaml.")
+    if out.exists() and not (overwrite or is_compiled(out)):
+        raise InputError(f"--out would replace {out}, which sedlab did not write. Choose another, or give --overwrite.")
     compile_pipeline(Deployment(image, store, secret, volume, parallelism), out)
     print(out)
 

@@ -16,7 +16,7 @@ from sed_core.errors import InputError, unknown_name
 from sed_core.metrics.config import MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.parsing import parse
-from sed_pipelines.publishing import DEFAULT_OUT, STUDY_RECORD
+from sed_pipelines.out_folder import DEFAULT_OUT, STUDY_RECORD
 from sed_pipelines.study import Study
 
 

@@ -18,6 +18,9 @@ from sed_pipelines.study import Arm
 LONGEST_WHOLE_SECONDS, WINDOW_SECONDS = 12, 10.0
 # The papers' way pads every clip to the longest, and attention grows with the square of that.
 LONGEST_PADDED_SECONDS = 60
+# Weak clips are scarce if each would be drawn over four times as often as a strong one.
+SCARCE_TAGS = 0.25
+CLICK_SECONDS = 0.02
 
 
 class UnfitError(InputError):
@@ -67,6 +70,37 @@ def _fit_batch(arm: Arm, sizes: dict[str, int], is_own_layout: bool) -> tuple[Ar
     return replace(arm, train=train), notes + [
         f"there are no {kind} clips, so its batches hold none" for kind in absent
     ]
+
+
+def _fit_scarce_tags(arm: Arm, seconds: dict[str, float]) -> tuple[Arm, list[str]]:
+    """A few tagged clips in every batch are learnt by heart, and their losses outweigh all the strong clips'."""
+    batch, loss = arm.train.batch, arm.train.loss
+    if not (batch.follow_corpus and batch.strong and batch.weak) or batch.strong_as_weak:
+        return arm, []
+    # How much of an arm's usual attention to tags the corpus can fill.
+    filled = (seconds["weak"] / seconds["strong"]) / (batch.weak / batch.strong)
+    if filled >= SCARCE_TAGS:
+        return arm, []
+    weak = max(1, round(batch.weak * filled))
+    # Batch norm needs more than a clip or two.
+    batch = replace(batch, strong=batch.strong + batch.weak - weak, weak=weak, separate=False)
+    loss = replace(
+        loss,
+        supervised=replace(loss.supervised, weak_tags=loss.supervised.weak_tags * filled),
+        fpsl=loss.fpsl and replace(loss.fpsl, weight=loss.fpsl.weight * filled),
+        foreground=loss.foreground and replace(loss.foreground, weight=loss.foreground.weight * filled),
+    )
+    note = (
+        f"few clips have tags alone, so a batch holds {weak} of them, and their losses have {filled:.1%} of the weight"
+    )
+    return replace(arm, train=replace(arm.train, batch=batch, loss=loss)), [note]
+
+
+def _fit_clicks(arm: Arm, typical_lengths: list[int]) -> tuple[Arm, list[str]]:
+    if not (arm.train.augment.clicks and any(0 < length < CLICK_SECONDS * SECOND for length in typical_lengths)):
+        return arm, []
+    train = replace(arm.train, augment=replace(arm.train.augment, clicks=None))
+    return replace(arm, train=train), ["some events are as short as a click, so it does not learn to ignore clicks"]
 
 
 def _fit_time_mask(arm: Arm) -> tuple[Arm, list[str]]:
@@ -120,6 +154,8 @@ def fit_arm(arm: Arm, facts: dict[str, Any], where: str) -> tuple[Arm, list[str]
         for fit in (
             partial(_fit_length, longest=facts["longest"] / SECOND),
             partial(_fit_batch, sizes=facts["sizes"], is_own_layout=facts.get("own_layout", False)),
+            partial(_fit_scarce_tags, seconds=facts["seconds"]),
+            partial(_fit_clicks, typical_lengths=facts["typical_lengths"]),
             _fit_time_mask,
             partial(_fit_branches, facts=facts),
             partial(_fit_postprocessing, is_timed=facts["timed"]),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 from sed_core.errors import InputError, unknown_name
@@ -19,13 +20,14 @@ def _parsed(override: str) -> tuple[str | None, str, Any]:
         raise InputError(f"--set {override}: write KEY=VALUE, such as train.steps=100.")
     arm, key, text = parts.groups()
     # A pattern or a heading is text, however YAML would read it.
-    is_text = re.fullmatch(r"data\.\w+_(pattern|column)", key) and text != "null"
+    is_text = re.fullmatch(r"(data|output)\.\w+_(pattern|column|suffix)", key) and text != "null"
     return arm, key, text if is_text else load_yaml(text, f"--set {override}")
 
 
 def settings_of(overrides: Iterable[str]) -> Tree:
     """For a command that has no arms."""
-    return nest({f"{arm}:{key}" if arm else key: value for arm, key, value in map(_parsed, overrides)})
+    changes = (nest({f"{arm}:{key}" if arm else key: value}) for arm, key, value in map(_parsed, overrides))
+    return reduce(merged, changes, {})
 
 
 def apply_override(
@@ -36,7 +38,8 @@ def apply_override(
     An arm in which the key's section is off is left alone: setting FPSL's window must not give the baseline FPSL.
     """
     arm, key, value = _parsed(override)
-    if not arm and _has(shared, key):
+    # The settings under `data` include mappings with keys of the user's own.
+    if not arm and (_has(shared, key) or key.startswith("data.")):
         return merged(shared, nest({key: value}))
     if key == "model.kind" or (key == "model" and _has(value, "kind")):
         raise InputError(f"--set {override}: each kind has its own sizes. Write an arm with that kind in a study file.")

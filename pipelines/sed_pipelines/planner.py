@@ -56,7 +56,7 @@ def plan_study(request: Request) -> Study:
     for override in request.overrides:
         shared = apply_override(override, file, members, grid, shared)
     data = parse(DataConfig, shared.pop("data"), "--set, data")
-    datasets = {name: replace(source, data=data) if source.path else source for name, source in datasets.items()}
+    datasets = {name: replace(source, data=_data_settings(source, data)) for name, source in datasets.items()}
 
     def shown(kind: type[Shown], given: dict[str, Tree], noun: str) -> dict[str, Shown]:
         parsed = {name: parse(kind, {"title": name, **tree}, f"{where}, {noun} {name}") for name, tree in given.items()}
@@ -86,6 +86,13 @@ def plan_study(request: Request) -> Study:
         **shared,
     }
     return _restricted(parse(Study, content, where), members, request.only)
+
+
+def _data_settings(source: DownloadConfig, data: DataConfig) -> DataConfig | None:
+    """Only those that bear on the source, so that the others do not have a benchmark fetched again."""
+    if source.path:
+        return data
+    return DataConfig(skip_failed_downloads=True) if source.benchmark and data.skip_failed_downloads else None
 
 
 def _resolved(shown: Shown, what: str, file: StudyFile, members: dict[str, list[str]], datasets: list[str]) -> Shown:

@@ -29,6 +29,11 @@ def _standing(workflow: Workflow, dataset: str, arm: str, has_results: bool) -> 
     )
 
 
+def _is_audible(workflow: Workflow, dataset: str) -> bool:
+    is_public = workflow.study.datasets[dataset].generate or workflow.corpus(dataset).outcome.facts["benchmark"]
+    return bool(is_public) if workflow.study.page.audio is None else workflow.study.page.audio
+
+
 def report_job(workflow: Workflow) -> Job:
     study, missing = workflow.study, set(workflow.missing())
     datasets = [name for name in study.datasets if any(c.dataset == name and c not in missing for c in study.cells)]
@@ -57,6 +62,7 @@ def report_job(workflow: Workflow) -> Job:
         tuned=tuple(name for name, arm in study.arms.items() if arm.is_tuned),
         paper=read_paper(study.paper) if study.paper else None,
         standings=tuple(_standing(workflow, dataset, arm, dataset in datasets) for dataset, arm in pairs),
+        audible=tuple(dataset for dataset in datasets if _is_audible(workflow, dataset)),
         audio={dataset: workflow.audio(dataset) for dataset in datasets},
     )
     return Job(REPORT, config, inputs, study.name, (workflow.study_run,))

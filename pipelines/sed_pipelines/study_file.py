@@ -109,7 +109,7 @@ def read_study_file(study: str) -> tuple[StudyFile, Path]:
         S3Folder.at(folder).check()
         if (content := S3Folder.at(folder).read(name)) is None:
             raise InputError(f"there is no study at {study}.")
-        return parse_study_file(decode_text(content, study), Path(name).stem, study), Path.cwd()
+        return parse_study_file(decode_text(content, study)[0], Path(name).stem, study), Path.cwd()
     path = BUILT_IN.get(study, Path(study))
     if not os.path.isfile(path):
         raise InputError(f"there is no file {study}, and it is an {unknown_name('built-in study', study, BUILT_IN)}")

@@ -166,7 +166,9 @@ class Workflow:
 
     def _build_train(self, cell: Cell) -> Job:
         """It logs to the row of every cell that shares it."""
-        shards = {name: Input(self.output(job), (SHARD,)) for name, job in self._shards(cell.dataset, cell.arm).items()}
+        shards = {
+            name: Input(self.output(job), (SHARD,), job) for name, job in self._shards(cell.dataset, cell.arm).items()
+        }
         config = TrainJobConfig(recipe=self.fitted(cell.dataset, cell.arm)[0].recipe, seed=cell.seed)
         cells = self._sharing[cell]
         return Job(TRAIN, config, self._corpus_input(cell) | shards, cells[0].label, tuple(map(self.row, cells)))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from sed_core.data.config import option
 from sed_core.data.corpus import Clip, Corpus, Missing, Split
 from sed_core.data.events import Events
 from sed_core.data.labels import Labels, ordered_classes
@@ -48,6 +49,7 @@ def assemble(
     notes: Sequence[str] = (),
     skip_broken: bool = False,
     problems: Sequence[str] = (),
+    readings: Sequence[str] = (),
 ) -> Corpus:
     """With `skip_broken`, audio that cannot be decoded is missing, not a problem. `problems` are the caller's."""
     classes, problems = tuple(sorted({name for part in parts for name in part.labels.classes})), Problems(problems)
@@ -80,7 +82,7 @@ def assemble(
             present.append(Clip(path, files.hashes[path], duration, part.split, labels.supervision, tags, events))
         clips, missing = clips + present, missing + lacking
         found += _notes(part, present, lacking, classes)
-    corpus = Corpus(classes, tuple(clips), (*found, *notes), tuple(missing)).without_leaks()
+    corpus = Corpus(classes, tuple(clips), (*found, *notes), tuple(missing), readings=tuple(readings)).without_leaks()
     problems += _misplaced(clips, files.root)
     # Without the files that could not be read, what is left may well be too little.
     if not problems:
@@ -95,14 +97,15 @@ def _misplaced(clips: list[Clip], root: Path) -> list[str]:
     late = [clip.path for clip in clips for _, onset, _ in clip.events if onset >= clip.duration]
     if 5 * len(late) <= sum(len(clip.events) for clip in clips):
         return []
-    remedy = "Give the times in seconds from each file's start."
+    units = f"{option(time_unit='milliseconds')} or {option(time_unit='samples')}"
+    remedy = f"Give the times in seconds from each file's start, or name their unit: {units}."
     return [f"{root}: many events start after their audio has ended, as in {late[0]}. {remedy}"]
 
 
 def _notes(part: Part, clips: list[Clip], lacking: list[Missing], classes: tuple[str, ...]) -> Iterator[str]:
     table, listed = part.table, part.labels.events
     if lacking:
-        names = some_of(each.clip for each in lacking)
+        names = some_of((each.clip for each in lacking), 10)
         yield f"{table}: only {len(clips)} of its {len(listed)} clips have audio; missing: {names}"
     if unlisted := [clip for clip in part.audio if clip not in listed]:
         yield f"{table}: left out {len(unlisted)} audio files that it does not list: {some_of(unlisted)}"

@@ -1,7 +1,7 @@
 """The one form that every data set takes. Nothing after it knows where the data came from."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -61,6 +61,15 @@ class Corpus:
     is_own_layout: bool = False
     # The sample rates among the recordings of such a corpus.
     rates: tuple[int, ...] = ()
+    # The paths of scored clips that are not independent, since they come from one recording, site or animal.
+    groups: tuple[tuple[str, ...], ...] = ()
+    # How each group of label files was read. It is not saved.
+    readings: tuple[str, ...] = field(default=(), compare=False)
+
+    def with_groups(self, groups: Iterable[Iterable[str]]) -> "Corpus":
+        scored = {clip.path for clip in self.subset(*SCORED_SPLITS)}
+        within = (tuple(sorted(scored.intersection(group))) for group in groups)
+        return replace(self, groups=tuple(sorted(group for group in within if len(group) > 1)))
 
     def coverage(self, subset: str) -> tuple[int, int]:
         """Clips that are present, and clips that there should be."""
@@ -97,7 +106,8 @@ class Corpus:
         durations = np.array([clip.duration for clip in clips], np.int64)
         if not (timed := self.is_timed):
             clips = [replace(clip, events=tuple((tag, 0, clip.duration) for tag in clip.tags)) for clip in clips]
-        return Reference(tuple(clip.path for clip in clips), self.classes, durations, self.events(clips), timed)
+        paths, group_of = tuple(clip.path for clip in clips), {path: each[0] for each in self.groups for path in each}
+        return Reference(paths, self.classes, durations, self.events(clips), timed, group_of)
 
     @cached_property
     def is_timed(self) -> bool:
@@ -113,7 +123,7 @@ class Corpus:
         return replace(self, clips=kept, notes=(*self.notes, note)) if leaked else self
 
     def save(self, path: Path) -> None:
-        content = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        content = {spec.name: getattr(self, spec.name) for spec in fields(self) if spec.name != "readings"}
         records = {"clips": list(map(vars, self.clips)), "missing": [each._asdict() for each in self.missing]}
         formats.write_json(path, "corpus", content | records)
 
@@ -126,4 +136,5 @@ class Corpus:
         )
         content |= {name: tuple(content.get(name, ())) for name in ("classes", "notes", "deviations", "rates")}
         content["clips"], content["missing"] = tuple(clips), tuple(Missing(**each) for each in content["missing"])
+        content["groups"] = tuple(map(tuple, content.get("groups", ())))
         return cls(**content)

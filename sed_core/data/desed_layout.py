@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sed_core.data.assembly import Files, Part, assemble
+from sed_core.data.config import DataConfig, option
 from sed_core.data.corpus import Corpus, Split
-from sed_core.data.labels import Labels, read_labels
+from sed_core.data.label_origins import LabelOrigins
+from sed_core.data.labels import Labels, Reading, caveat_notes, read_rows, settle_tags
 from sed_core.data.names import clip_id, is_audio
+from sed_core.data.splits import group_keys, merged_groups
 from sed_core.errors import InputError, Problems, some_of
 
 _SPLIT_OF: dict[str, Split] = {"train": "train", "validation": "validation", "eval": "test", "test": "test"}
@@ -33,23 +36,31 @@ def is_desed_layout(paths: Iterable[str]) -> bool:
     )
 
 
-def load_desed_layout(files: Files, notes: Sequence[str] = ()) -> Corpus:
+def load_desed_layout(files: Files, origins: LabelOrigins, config: DataConfig, notes: Sequence[str]) -> Corpus:
     root, folders, parts, problems = files.root, _folders(files.root, files.hashes), [], Problems()
     for folder in folders:
         with problems.caught():
-            table, labels = _labels(root, folder, files.hashes)
+            table, labels = _labels(files, folder, origins, config)
             if not labels.events.keys() & folder.audio.keys():
                 example = next(iter(folder.audio.values()))
                 raise InputError(f"{root / table} names none of the files in audio/{folder.name}, such as {example}.")
             parts.append(Part(table, folder.split, labels, folder.audio))
-    known = set[str]().union(*(part.labels.timed_classes for part in parts))
+    settle_tags({root / (part.table or str(number)): part.labels for number, part in enumerate(parts)}, config)
     scored = {part.labels.supervision for part in parts if part.split != "train"}
     for part in parts:
-        kind = part.labels.settle_tags(known).supervision
-        if part.split != "train" and kind != "strong" and scored != {"weak"}:
+        if part.split != "train" and part.labels.supervision != "strong" and scored != {"weak"}:
             problems.append(f"{root / part.table} needs onset and offset columns, since its clips are scored.")
     unused = _unused_tables(files.hashes, {part.table for part in parts}, {folder.name for folder in folders})
-    return assemble(parts, files, [*([] if problems else unused), *notes], problems=problems)
+    notes = [*([] if problems else unused), *notes, *caveat_notes({part.table: part.labels for part in parts})]
+    if any(getattr(config, name) != getattr(DataConfig(), name) for name in ("test", "validation", "seed", "splits")):
+        notes.append("DESED's layout has its own splits, so none are drawn")
+    readings = [f"{part.table} as {part.labels.supervision} labels: {part.labels.how}" for part in parts if part.table]
+    keys = {
+        path: [f"file {path}", *group_keys(path, part.labels.groups.get(clip, ()), config)]
+        for part in parts
+        for clip, path in part.audio.items()
+    }
+    return assemble(parts, files, notes, problems=problems, readings=readings).with_groups(merged_groups(keys).values())
 
 
 def _folders(root: Path, hashes: Mapping[str, str]) -> list[_Folder]:
@@ -67,8 +78,8 @@ def _folders(root: Path, hashes: Mapping[str, str]) -> list[_Folder]:
     return list(parts.values())
 
 
-def _labels(root: Path, part: _Folder, hashes: Mapping[str, str]) -> tuple[str, Labels]:
-    last = part.name.rpartition("/")[2]
+def _labels(files: Files, part: _Folder, origins: LabelOrigins, config: DataConfig) -> tuple[str, Labels]:
+    root, hashes, last = files.root, files.hashes, part.name.rpartition("/")[2]
     stems = [part.name, f"{part.name}/{last}", f"{part.name}/soundscapes"]
     candidates = [f"metadata/{stem}{suffix}" for stem in stems for suffix in (".tsv", ".csv")]
     found = [table for table in candidates if table in hashes]
@@ -79,7 +90,15 @@ def _labels(root: Path, part: _Folder, hashes: Mapping[str, str]) -> tuple[str, 
     if not found:
         usual = candidates[2 if part.name == "validation" else 0]
         raise InputError(f"{root}: audio/{part.name} has no label table. Add {usual}, or move the folder away.")
-    return found[0], read_labels(root / found[0])
+    if found[0] in origins.unedited and not (config.pseudo_labels and part.split == "train"):
+        remedy = f"Give {option(pseudo_labels=True)}" if part.split == "train" else "They are never scored against"
+        raise InputError(f"{root / found[0]} holds unedited detections, not labels. {remedy}.")
+
+    def rate_of(clip: str) -> int:
+        return files.rate_of(part.audio[clip]) if files.rate_of and clip in part.audio else 10**9
+
+    reading = Reading(config, of_detector=found[0] in origins.of_detector, rate_of=rate_of)
+    return found[0], read_rows(root / found[0], reading)
 
 
 def _unused_tables(hashes: Mapping[str, str], used: set[str], parts: set[str]) -> list[str]:

@@ -20,19 +20,23 @@ class Detection(NamedTuple):
     confidence: float
 
 
-def tab_line(*cells: object) -> str:
+def line(cells: Iterable[object], delimiter: str = "\t") -> str:
     """Raven and Audacity know no quoting, so only a cell that would otherwise be misread gets it."""
 
     def quoted(text: str) -> str:
-        is_plain = not text.startswith('"') and not {"\t", "\n", "\r"} & set(text)
+        is_plain = not text.startswith('"') and not {delimiter, "\n", "\r"} & set(text)
         return text if is_plain else '"' + text.replace('"', '""') + '"'
 
-    return "\t".join(quoted(f"{cell:.6f}" if isinstance(cell, float) else str(cell)) for cell in cells) + "\n"
+    return delimiter.join(quoted(f"{cell:.6f}" if isinstance(cell, float) else str(cell)) for cell in cells) + "\n"
 
 
-def tsv_lines(name: str, found: Iterable[Detection]) -> Iterator[str]:
+def tab_line(*cells: object) -> str:
+    return line(cells)
+
+
+def table_lines(name: str, found: Iterable[Detection], delimiter: str = "\t") -> Iterator[str]:
     for onset, offset, label, confidence in found:
-        yield tab_line(guarded(name), onset, offset, guarded(label), confidence)
+        yield line([guarded(name), onset, offset, guarded(label), confidence], delimiter)
 
 
 def raven_lines(found: Iterable[Detection], low_hz: float, high_hz: float) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Events as arrays, and the reference that detections are scored against."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -83,6 +84,8 @@ class Reference:
     durations: Ints
     events: Events
     timed: bool = True
+    # By clip, the group of those that are not independent of it. Any other clip is a group of its own.
+    group_of: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def headline_f1(self) -> str:

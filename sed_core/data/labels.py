@@ -1,24 +1,28 @@
 """Label files: events, tags, or only a list of clips. This is the one reader of users' labels."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from sed_core.data.jams import read_jams
-from sed_core.data.names import clip_id, labelled_name
-from sed_core.data.tables import BLANK, Table, ambiguous, read_table
-from sed_core.data.tag_lists import names_with_commas, split_tags
-from sed_core.data.unknown_columns import is_like_labels, like_times
-from sed_core.errors import InputError, Problems
+from sed_core.data import annotations, unknown_columns
+from sed_core.data.config import DataConfig, option
+from sed_core.data.names import clip_id, is_birdnet_output, labelled_name
+from sed_core.data.tables import Table, read_table
+from sed_core.data.tag_lists import split_tags
+from sed_core.errors import InputError, Problems, some_of
+from sed_core.text import BLANK, NUMBER
+from sed_core.timegrid import SECOND
 
 Supervision = Literal["strong", "weak", "unlabelled"]
 LabelledSpan = tuple[str, int, int]
+# A row's cells by role.
+Row = dict[str, str]
 
-_OTHER_FILE_HEADINGS = ("Begin Path", "Begin File", "Sound File", "Sound Files", "wav", "wav file", "name")
-_OTHER_LABEL_HEADINGS = ("Species", "Common Name", "Call Type", "Sound", "Sound Event", "Tag", "Type")
-SPLIT_HEADINGS = ("split", "subset", "partition", "set", "part")
+# An annotation may end this far from its recording's ends and still cover it.
+_COVER_SECONDS = 0.25
 
 
 @dataclass
@@ -28,45 +32,58 @@ class Labels:
     supervision: Supervision
     events: dict[str, list[LabelledSpan]] = field(default_factory=dict)
     tags: dict[str, set[str]] = field(default_factory=dict)
-    # The cells that hold tags without times, as they were written.
+    # The cells that hold tags without times, as they were written, and whether their heading names one class a cell.
     lists: dict[str, list[str]] = field(default_factory=dict)
-    # Those of them under a heading such as Species.
-    species: set[str] = field(default_factory=set)
+    is_singular: bool = False
     # What the columns for the split and for the group say of each clip.
     splits: dict[str, set[str]] = field(default_factory=dict)
     groups: dict[str, set[str]] = field(default_factory=dict)
     # The file names no recording, so its own name does.
     is_sidecar: bool = False
-    has_confidence: bool = False
-    # Headings of a table without times that are not understood, and those of them that look like labels.
-    unread: list[str] = field(default_factory=list)
+    # How its columns were read, and what a reader of the results must know of that.
+    how: str = ""
+    caveats: set[str] = field(default_factory=set)
+    # In a table without labels, the headings of columns that could be them.
     like_labels: list[str] = field(default_factory=list)
 
     @property
     def classes(self) -> set[str]:
         return set().union(*self.tags.values())
 
-    @property
-    def timed_classes(self) -> set[str]:
-        return {label for events in self.events.values() for label, *_ in events}
-
-    def settle_tags(self, known: set[str]) -> "Labels":
-        """Work out `tags`. `known` are classes from other files, whose names may hold commas."""
-        cells, known = [cell for own in self.lists.values() for cell in own], known | self.timed_classes
-        listed = split_tags(cells, known | names_with_commas(self.species, known.union(cells)))
-        for clip, events in self.events.items():
-            self.tags[clip] = {label for label, *_ in events}.union(*map(listed.__getitem__, self.lists.get(clip, ())))
-        return self
-
 
 @dataclass(frozen=True)
 class Reading:
     """With `mixed`, a row with a label and no times is a tag. `clip_of` turns a cell into a clip's key."""
 
-    label_column: str | None = None
-    group_column: str = "group"
+    config: DataConfig = DataConfig()
     mixed: bool = False
+    # A detection's confidence removes nothing, while a reference's below one half says that there is no event.
+    of_detector: bool = False
     clip_of: Callable[[str], str] = clip_id
+    # The key of the recording that the file is named after; and the one to use where there is no such recording.
+    own: str | None = None
+    orphan: str | None = None
+    rate_of: Callable[[str], int] | None = None
+    duration_of: Callable[[str], int | None] = lambda _: None
+
+
+def settle_tags(files: dict[Path, Labels], config: DataConfig) -> None:
+    """Fill `tags`, and apply `data.rename` and `data.classes`. One file's names tell how another's lists are split."""
+    known = {label for labels in files.values() for events in labels.events.values() for label, *_ in events}
+    cells = [cell for labels in files.values() for own in labels.lists.values() for cell in own]
+    listing = {path: labels for path, labels in files.items() if labels.lists}
+    is_singular = all(labels.is_singular for labels in listing.values())
+    tags_in = split_tags(cells, known.union(config.classes), config.whole_names, next(iter(listing), ""), is_singular)
+    for labels in files.values():
+        for clip, events in labels.events.items():
+            labels.events[clip] = [(name, *span) for label, *span in events if (name := config.class_of(label))]  # type: ignore[misc]
+            listed = (config.class_of(tag) for cell in labels.lists.get(clip, ()) for tag in tags_in[cell])
+            labels.tags[clip] = {label for label, *_ in labels.events[clip]}.union(filter(None, listed))
+
+
+def caveat_notes(files: dict[str, Labels]) -> Iterator[str]:
+    for caveat in sorted(set().union(*(labels.caveats for labels in files.values()))):
+        yield f"{some_of(path for path, labels in files.items() if caveat in labels.caveats)}: {caveat}"
 
 
 def clip_keys(table: Table, clip_of: Callable[[str], str] = clip_id) -> list[str]:
@@ -89,113 +106,162 @@ def clip_keys(table: Table, clip_of: Callable[[str], str] = clip_id) -> list[str
 
 
 def read_labels(path: Path, reading: Reading = Reading()) -> Labels:
-    """A table of many recordings; or one recording's Audacity, Raven, DCASE or JAMS file."""
-    if path.suffix.lower() == ".jams":
-        return Labels("strong", {labelled_name(path.name): read_jams(path)}, is_sidecar=True).settle_tags(set())
-    table = read_table(path, reading.label_column, may_lack_header=True)
-    table.fall_back("filename", _OTHER_FILE_HEADINGS)
-    if not reading.label_column:
-        _choose_label_column(table)
-    table.fall_back("split", SPLIT_HEADINGS)
-    table.fall_back("group", [reading.group_column])
-    labels = _timed(table, reading) if table.columns.keys() & {"onset", "offset"} else _untimed(table, reading)
-    labels.has_confidence = bool(table.find("confidence"))
-    if table.columns.get("event_label") in (*table.find("Species"), *table.find("Common Name")):
-        labels.species = {cell for cells in labels.lists.values() for cell in cells}
-    return labels.settle_tags(set())
-
-
-def _choose_label_column(table: Table) -> None:
-    """Raven's Annotation is as often a remark as a class, so beside Species it is only one more candidate."""
-    usual = table.columns.get("event_label", table.columns.get("event_labels"))
-    if usual is None or [usual] == table.find("Annotation"):
-        found = [i for heading in ("Annotation", *_OTHER_LABEL_HEADINGS) for i in table.find(heading)]
-        if len(filled := [i for i in found if any(cells[i] for _, cells in table.rows)]) > 1:
-            raise ambiguous(table.path, [table.headings[i] for i in filled], "event_label")
-        table.columns |= {"event_label": (filled or found)[0]} if found else {}
-
-
-def _rows(table: Table, labels: Labels, reading: Reading) -> list[tuple[str, int, dict[str, str]]]:
-    """(clip, line, cells by column). It also lists each clip in `labels`, with its split and group."""
-    labels.is_sidecar = "filename" not in table.columns
-    own = labelled_name(table.path.name)
-    clips = [own] * len(table.rows) if labels.is_sidecar else clip_keys(table, reading.clip_of)
-    labels.events = {clip: [] for clip in ([own] if labels.is_sidecar else clips)}
-    rows = []
-    for clip, (line, cells) in zip(clips, table.rows, strict=True):
-        rows.append((clip, line, row := {name: cells[position] for name, position in table.columns.items()}))
-        for name, noted in (("split", labels.splits), ("group", labels.groups)):
-            if row.get(name):
-                noted.setdefault(clip, set()).add(row[name])
-    return rows
-
-
-def _untimed(table: Table, reading: Reading) -> Labels:
-    table.require("filename")
-    column = next((name for name in ("event_label", "event_labels") if name in table.columns), None)
-    # Columns under unknown names may well be labels or times, which would be lost.
-    unknown = [i for i in range(len(table.headings)) if i not in table.columns.values() and not table.is_index(i)]
-    unclear = like_times(table, unknown) if column else [] if reading.mixed else unknown
-    if unclear:
-        needed, name = "onset and offset, in seconds" if column else "event_labels", table.headings[unclear[-1]]
-        raise InputError(f"{table.path}: what the column {name!r} holds is unclear. Name {needed}, or remove it.")
-    labels = Labels("weak" if column else "unlabelled", unread=[table.headings[i] for i in unknown])
-    labels.like_labels = [table.headings[i] for i in unknown if is_like_labels(table, i)]
-    for clip, _, row in _rows(table, labels, reading):
-        labels.lists.setdefault(clip, []).extend([row[column]] if column else [])
+    settle_tags({path: (labels := read_rows(path, reading))}, reading.config)
     return labels
 
 
-def _timed(table: Table, reading: Reading) -> Labels:
-    if "event_label" not in table.columns and "event_labels" in table.columns:
-        table.columns["event_label"] = table.columns.pop("event_labels")
-    # Over several files, Raven counts Begin Time from the first one's start.
-    table.fall_back("file_onset", ["File Offset"])
-    by_duration = "offset" not in table.columns and "duration" in table.columns
-    if table.rows or "filename" in table.columns:
-        table.require("onset", "duration" if by_duration else "offset", "event_label")
-    labels, problems = Labels("strong"), Problems()
-    rows = _rows(table, labels, reading)
-    if _lacks_a_measurement(table, labels, rows):
-        needed = "Add its measurements Begin File and File Offset (s)"
-        raise InputError(f"{table.path} is a Raven table over several files. {needed}.")
-    for clip, line, row in rows:
-        start, end, label = row["onset"], row["duration" if by_duration else "offset"], row["event_label"]
-        if reading.mixed and row.get("event_labels"):
-            labels.lists.setdefault(clip, []).append(row["event_labels"])
-        with problems.caught():
-            if start.casefold() not in BLANK or end.casefold() not in BLANK:
-                labels.events[clip].append(_event(table, line, row, by_duration))
-            elif reading.mixed and _is_tag(label, start):
-                labels.lists.setdefault(clip, []).append(label)
-            elif label.casefold() not in BLANK:
-                raise table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
-    problems.refuse()
-    return labels
+def read_rows(path: Path, reading: Reading) -> Labels:
+    """A table of many recordings, or one recording's label file. It leaves `settle_tags` to the caller."""
+    config, own = reading.config, reading.own or reading.orphan or labelled_name(path.name, reading.config.label_suffix)
+    if path.suffix.lower() not in annotations.READERS:
+        return _TableReader(read_table(path, config, may_lack_header=True), reading, own).labels()
+    table, stretches = annotations.read_annotations(path, config)
+    for start, end in stretches:
+        if start > _COVER_SECONDS or end + _COVER_SECONDS < (reading.duration_of(own) or 0) / SECOND:
+            remedy = f"Cut the recording and its labels to that stretch, or give {option(ignore=[path.name])}"
+            raise InputError(f"{path} labels only {start:g} to {end:g} s of its recording. {remedy}.")
+    return _TableReader(table, reading, own).labels()
 
 
-def _lacks_a_measurement(table: Table, labels: Labels, rows: list[tuple[str, int, dict[str, str]]]) -> bool:
-    if "file_onset" not in table.columns:
-        return bool(table.find("Selection")) and len(labels.events) > 1
-    times = ([table.time(line, name, row[name]) for name in ("onset", "file_onset")] for _, line, row in rows)
-    return labels.is_sidecar and any(abs(overall - in_file) > 1000 for overall, in_file in times)
+class _TableReader:
+    def __init__(self, table: Table, reading: Reading, own: str) -> None:
+        self.table, self.reading, self.own, headings = table, reading, own, table.headings
+        headings.assign_for_labels(
+            {i for i in headings.unread if any(cells[i] for _, cells in table.rows)}, reading.config.label_column
+        )
+        self.is_timed = bool(table.columns.keys() & {"onset", "offset"})
+        if self.is_timed and "event_label" not in table.columns and "event_labels" in table.columns:
+            table.columns["event_label"] = table.columns.pop("event_labels")
+        self.has_names = bool(table.columns.keys() & {"event_label", "event_labels"})
+        if not self.has_names and "class" not in headings.chosen.values():
+            headings.chosen |= dict.fromkeys(unknown_columns.one_hot_columns(table), "class")
+        self.class_columns = {i: headings.names[i] for i, role in headings.chosen.items() if role == "class"}
+        self.end = "duration" if "offset" not in table.columns and "duration" in table.columns else "offset"
+        self.is_raven = bool(headings.find("selection"))
+        # Raven has no soft labels, so a confidence there is that of the detector that made the selection.
+        self.has_soft_values = not (reading.of_detector or self.is_raven)
+        self.caveats = set[str]()
 
+    def labels(self) -> Labels:
+        table, has_labels = self.table, self.has_names or bool(self.class_columns)
+        self._require_columns(has_labels)
+        labels = Labels("strong" if self.is_timed else "weak" if has_labels else "unlabelled", caveats=self.caveats)
+        labels.is_sidecar = "filename" not in table.columns or bool(self.reading.own and not table.rows)
+        labels.is_singular = "event_label" in table.columns and not self.class_columns
+        labels.like_labels = [] if has_labels else unknown_columns.like_labels(table)
+        clips = [self.own] * len(table.rows) if labels.is_sidecar else clip_keys(table, self.reading.clip_of)
+        labels.events, problems = {clip: [] for clip in ([self.own] if labels.is_sidecar else clips)}, Problems()
+        for clip, (line, cells) in zip(clips, table.rows, strict=True):
+            with problems.caught():
+                self._take(labels, clip, line, cells)
+        problems.refuse()
+        if self.is_raven and len(labels.events) > 1 and "file_onset" not in table.columns:
+            raise self._lacks_measurements()
+        if table.encoding == "cp1252" and not self.reading.config.encoding:
+            self.caveats.add(f"not UTF-8, so read as Windows-1252; for another code page, {option(encoding='cp1251')}")
+        labels.how = self._how()
+        return labels
 
-def _is_tag(label: str, start: str) -> bool:
-    """Beside empty times, NA is a class. Where the times are written NA too, it is an empty cell."""
-    return bool(label) and label.casefold() != start.casefold() and not (start and label.casefold() in BLANK)
+    def _require_columns(self, has_labels: bool) -> None:
+        table, headings = self.table, self.table.headings
+        if not self.is_timed:
+            # Outside a corpus no folders could be the classes, so an unknown column is likely the labels.
+            lacks_labels = headings.unread and not (has_labels or self.reading.mixed)
+            headings.require("filename", *["event_labels"] * bool(lacks_labels))
+        elif table.rows or not (self.reading.own or self.is_raven):
+            headings.require("onset", self.end, *["event_label"] * (not has_labels))
+        if has_labels and not self.is_timed:
+            unknown_columns.refuse_what_could_be_times(table)
+        if has_labels:
+            unknown_columns.refuse_what_could_say_absent(table, not self.reading.of_detector)
 
+    def _take(self, labels: Labels, clip: str, line: int, cells: list[str]) -> None:
+        row = {role: cells[column] for role, column in self.table.columns.items()}
+        for role, noted in (("split", labels.splits), ("group", labels.groups)):
+            if row.get(role):
+                noted.setdefault(clip, set()).add(row[role])
+        marked = [name for i, name in self.class_columns.items() if cells[i] and self._is_present(line, i, cells[i])]
+        label, start, end = row.get("event_label", ""), row.get("onset", ""), row.get(self.end, "")
+        if (label or marked or row.get("event_labels")) and not self._counts(line, row):
+            return
+        if self.is_timed and not {start.casefold(), end.casefold()} <= BLANK:
+            if not (label or self.class_columns):
+                raise self.table.error(line, "the event has no label. Add one, or remove the row.")
+            span = self._span(clip, line, row, labels.is_sidecar)
+            labels.events[clip] += [(name, *span) for name in ([label] if label else marked)]
+            label, marked = "", []
+        # Beside empty times, NA is a class. Where the times are written NA too, it is an empty cell. DAS lists a class
+        # that a recording lacks in a row without times.
+        elif (self.is_timed and (label.casefold() in BLANK if start else not label)) or self._is_das:
+            label = ""
+        elif self.is_timed and not self.reading.mixed and label.casefold() not in BLANK:
+            raise self.table.error(line, f"{label!r} has no onset and offset. Add them, or remove the label.")
+        if self.reading.mixed or not self.is_timed:
+            for cell in filter(None, [label, row.get("event_labels"), *(repr([name]) for name in marked)]):
+                labels.lists.setdefault(clip, []).append(cell)
 
-def _event(table: Table, line: int, row: dict[str, str], by_duration: bool) -> LabelledSpan:
-    onset = table.time(line, "onset", row["onset"])
-    if by_duration:
-        offset = onset + table.time(line, "duration", row["duration"])
-    elif (offset := table.time(line, "offset", row["offset"])) < onset:
-        raise table.error(line, f"the onset {row['onset']} is after the offset {row['offset']}. Correct the row.")
-    if not row["event_label"]:
-        raise table.error(line, "the event has no label. Add one, or remove the row.")
-    earlier = onset - table.time(line, "file offset", row["file_onset"]) if "file_onset" in row else 0
-    return row["event_label"], onset - earlier, offset - earlier
+    @property
+    def _is_das(self) -> bool:
+        return self.is_timed and self.table.headings.names[self.table.columns.get("event_label", 0)] == "name"
+
+    def _counts(self, line: int, row: Row) -> bool:
+        if row.get("event_label") == "nocall" and is_birdnet_output(self.table.path.name):
+            return False
+        for role in ("presence", "confidence") if self.has_soft_values and row.get("confidence") else ("presence",):
+            if role in row and not self._is_present(line, column := self.table.columns[role], row[role]):
+                heading = self.table.headings.names[column]
+                self.caveats.add(
+                    f"rows that the column {heading!r} calls absent, or less likely than 0.5, are no labels"
+                )
+                return False
+        return True
+
+    def _is_present(self, line: int, column: int, value: str) -> bool:
+        if (
+            said := self.reading.config.presence.get(value, unknown_columns.PRESENCE.get(value.casefold()))
+        ) is not None:
+            return said
+        if NUMBER.fullmatch(value) and 0 <= (soft := float(value.replace(",", "."))) <= 1:
+            return soft >= 0.5
+        heading = self.table.headings.names[column]
+        remedy = f"Give {option(presence={value: False})} (or true), or {option(columns={heading: 'ignore'})}"
+        raise self.table.error(line, f"whether {value!r} in the column {heading!r} means present is unclear. {remedy}.")
+
+    def _unit(self, role: str) -> str:
+        return self.table.headings.unit(self.table.columns[role]) or self.reading.config.time_unit
+
+    def _span(self, clip: str, line: int, row: Row, is_sidecar: bool) -> tuple[int, int]:
+        table, unit, rate_of = self.table, self.reading.config.time_unit, self.reading.rate_of
+
+        def time(role: str) -> int:
+            per_second = table.per_second(table.columns[role], unit, rate_of and partial(rate_of, clip))
+            return table.time(line, role, row[role], per_second)
+
+        onset = time("onset")
+        if (offset := time(self.end) + (onset if self.end == "duration" else 0)) < onset:
+            heading = self.table.headings.names[self.table.columns["offset"]]
+            remedy = f"Correct the row, or if that column holds lengths, give {option(columns={heading: 'duration'})}"
+            raise self.table.error(line, f"the onset {row['onset']} is after the offset {row['offset']}. {remedy}.")
+        # Over several files, Raven counts Begin Time from the first one's start.
+        earlier = onset - time("file_onset") if "file_onset" in row else 0
+        if is_sidecar and abs(earlier) > 1000:
+            raise self._lacks_measurements()
+        return onset - earlier, offset - earlier
+
+    def _lacks_measurements(self) -> InputError:
+        remedy = "Add its measurements Begin File and File Offset (s)"
+        return InputError(f"{self.table.path} is a Raven table over several files. {remedy}.")
+
+    def _how(self) -> str:
+        headings, roles = self.table.headings, {i: role for role, i in self.table.columns.items() if role != "ignore"}
+        roles = {i: role for i, role in roles.items() if role != "confidence" or self.has_soft_values}
+        roles |= {i: f"{role} in {self._unit(role)}" for i, role in roles.items() if role in ("onset", self.end)}
+        read = [
+            f"{role} from {'column ' * headings.are_numbers}{headings.names[i]}" for i, role in sorted(roles.items())
+        ]
+        read += [f"a column for each of {some_of(self.class_columns.values())}"] if self.class_columns else []
+        rest = [name for i, name in enumerate(headings.names) if name and i not in {*roles, *self.class_columns}]
+        return ", ".join(read) + (f"; passed over: {some_of(rest, 6)}" if rest else "")
 
 
 def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
@@ -204,19 +270,21 @@ def ordered_classes(names: Iterable[str], origin: object) -> tuple[str, ...]:
     for name in classes:
         other = seen.setdefault("".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip("."), name)
         if other != name and len(name) > 1:
-            problems.append(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. Use one.")
+            remedy = f"Use one, or merge them with {option(rename={name: other})}"
+            problems.append(f"{origin}: the classes {other!r} and {name!r} differ only by case or spaces. {remedy}.")
         if any(unicodedata.category(letter) == "Cc" for letter in name):
             problems.append(f"{origin}: the class {name!r} holds a line break or another control character. Rename it.")
     problems.refuse()
     return classes
 
 
-def read_durations(path: Path) -> dict[str, int]:
+def read_durations(path: Path, config: DataConfig = DataConfig()) -> dict[str, int]:
     """Microseconds by clip id. A clip may be listed again with the same duration."""
-    table, durations = read_table(path), dict[str, int]()
-    table.require("filename", "duration")
+    table, durations = read_table(path, config), dict[str, int]()
+    table.headings.require("filename", "duration")
+    per_second = table.per_second(table.columns["duration"], "seconds")
     for clip, (line, cells) in zip(clip_keys(table), table.rows, strict=True):
-        duration = table.time(line, "duration", cells[table.columns["duration"]])
+        duration = table.time(line, "duration", cells[table.columns["duration"]], per_second)
         if durations.setdefault(clip, duration) != duration:
             raise table.error(line, f"{clip} has another duration further up. Keep one.")
     return durations

@@ -1,6 +1,5 @@
 """Any folder of audio with labels becomes a corpus."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import cast
@@ -9,142 +8,94 @@ from sed_core.data.assembly import Files, Part, assemble
 from sed_core.data.config import DataConfig
 from sed_core.data.corpus import Corpus, Split
 from sed_core.data.desed_layout import is_desed_layout, load_desed_layout
-from sed_core.data.folder_labels import FolderLabels, Said
+from sed_core.data.folder_labels import FolderLabels, RecordingLabels
+from sed_core.data.folder_splits import FolderSplits
+from sed_core.data.label_origins import LabelOrigins
 from sed_core.data.labels import Labels
-from sed_core.data.names import UNREADABLE_SUFFIXES, clip_id, is_audio
-from sed_core.data.recordings import Recordings
-from sed_core.data.splits import deal, merged_groups
-from sed_core.errors import InputError, Problems, some_of
+from sed_core.data.names import UNREADABLE_SUFFIXES, is_audio
+from sed_core.errors import InputError, some_of
 
 
 def load_corpus(files: Files, config: DataConfig) -> Corpus:
     """Raises CorpusError, with every problem that there is."""
-    unreadable = [path for path in files.hashes if path.lower().endswith(UNREADABLE_SUFFIXES)]
-    notes = [f"left out {len(unreadable)} files in formats that cannot be read; convert them: {some_of(unreadable)}"]
-    notes = notes if unreadable else []
-    if is_desed_layout(files.hashes):
-        if config != DataConfig():
-            notes.append("DESED's layout has its own splits and columns, so the settings under `data` do not apply")
-        return load_desed_layout(files, notes)
-    if not (recordings := Recordings(filter(is_audio, files.hashes))).paths:
+    files = replace(files, hashes={path: each for path, each in files.hashes.items() if not config.ignores(path)})
+    origins = LabelOrigins.of(files.root, files.hashes, config)
+    notes = list(origins.notes)
+    if unreadable := [path for path in files.hashes if path.lower().endswith(UNREADABLE_SUFFIXES)]:
+        notes.append(
+            f"left out {len(unreadable)} files in formats that cannot be read; convert them: {some_of(unreadable)}"
+        )
+    if not any(map(is_audio, files.hashes)):
         raise InputError(". It ".join([f"{files.root} holds no audio files", *notes]) + ".")
-    found = FolderLabels(files.root, recordings, files.hashes, config)
-    said, problems, notes = found.said, found.problems, notes + found.notes
-    if not problems and not any(each.tags for each in said.values()):
+    corpus = (load_desed_layout if is_desed_layout(files.hashes) else _load_own_layout)(files, origins, config, notes)
+    for name in (name for name in (*config.classes, *config.rename.values()) if config.keeps(name)):
+        if name not in corpus.classes:
+            raise InputError(
+                f"data.classes or data.rename names {name!r}, but no label in {files.root} does. Check its spelling."
+            )
+    return corpus
+
+
+def _load_own_layout(files: Files, origins: LabelOrigins, config: DataConfig, notes: list[str]) -> Corpus:
+    found = FolderLabels(files, origins, config)
+    problems, notes = found.problems, notes + found.notes
+    present = {clip: each for clip, each in found.of_clip.items() if clip in files.hashes and is_audio(clip)}
+    if not problems and not any(each.tags for each in present.values()):
         ways = "Add a table with filename and event_label, a label file beside each recording, or a folder a class."
         problems.append("\n".join([f"{files.root} has no labels for its audio. {ways}", *notes]))
-    if bare := [clip for clip, each in said.items() if each.tags is None]:
+    if bare := [clip for clip, each in present.items() if each.tags is None]:
         notes.append(f"{len(bare)} recordings have no labels, and count as unlabelled, not as silent: {some_of(bare)}")
-    if partly := [clip for clip, each in said.items() if each.events is not None and each.supervision == "weak"]:
+    if partly := [clip for clip, each in present.items() if each.events is not None and each.supervision == "weak"]:
         notes.append(f"{len(partly)} recordings have a tag without times, so only their tags count: {some_of(partly)}")
-    notes += _share_tags(said, files.hashes)
-    names = {clip: _groups(clip, each, config) for clip, each in said.items()}
-    groups = merged_groups({clip: [files.hashes[clip], *own] for clip, own in names.items()})
-    problems += [] if problems else _ungrouped(said, names, config)
-    splits = _splits(said, groups, config, problems, notes)
-    corpus = assemble(_parts(said, splits, notes), files, notes, problems=problems)
+    notes += _share_tags(present, files.hashes)
+    splits = FolderSplits(found.of_clip, {clip: files.hashes[clip] for clip in present}, config)
+    notes += splits.notes
+    parts = _parts(found.of_clip, present, splits, notes)
+    corpus = assemble(parts, files, notes, problems=problems or splits.problems, readings=found.readings)
     rates = {files.rate_of(clip.path) for clip in corpus.clips} if files.rate_of else set()
-    return replace(corpus, is_own_layout=True, rates=tuple(sorted(rates)))
+    return replace(corpus, is_own_layout=True, rates=tuple(sorted(rates))).with_groups(splits.groups.values())
 
 
-def _share_tags(said: dict[str, Said], hashes: Mapping[str, str]) -> Iterator[str]:
-    """With a folder a class, a copy in a second folder is the only way to give a recording two tags."""
+def _share_tags(labels: Mapping[str, RecordingLabels], hashes: Mapping[str, str]) -> Iterator[str]:
+    """With a folder a class, a copy in a second folder is one way to give a recording two tags."""
     copies: dict[object, list[str]] = {}
-    for clip, each in said.items():
+    for clip, each in labels.items():
         if each.supervision == "weak":
             copies.setdefault((hashes[clip], *sorted(each.splits)), []).append(clip)
     changed = []
     for clips in copies.values():
-        tags = {tag for clip in clips for tag in said[clip].tags or ()}
-        for clip in (clip for clip in clips if said[clip].tags != tags):
-            said[clip].tags = tags
+        tags = {tag for clip in clips for tag in labels[clip].tags or ()}
+        for clip in (clip for clip in clips if labels[clip].tags != tags):
+            labels[clip].tags = tags
             changed.append(clip)
     if changed:
         yield f"{len(changed)} files have copies with other tags, and get the tags of all: {some_of(changed)}"
 
 
-def _groups(clip: str, said: Said, config: DataConfig) -> list[tuple[str, str]]:
-    names, pattern = [("column", name) for name in said.groups], config.group_pattern
-    found = pattern and re.search(pattern, clip if "/" in pattern else clip_id(clip))
-    return [*names, ("pattern", found[found.lastindex or 0])] if found else names
-
-
-def _ungrouped(said: dict[str, Said], names: dict[str, list[tuple[str, str]]], config: DataConfig) -> Iterator[str]:
-    """A clip without its group could land on the other side from the rest of it."""
-    lacking = [clip for clip, each in said.items() if each.tags is not None and not each.groups]
-    if lacking and (config.group_column or any(each.groups for each in said.values())):
-        yield f"the column {config.group_column or 'group'!r} is empty for {some_of(lacking)}. Fill it on every row."
-    if config.group_pattern and (lacking := [clip for clip in said if "pattern" not in dict(names[clip])]):
-        yield f"data.group_pattern, {config.group_pattern}, does not match {some_of(lacking)}."
-
-
-def _splits(
-    said: dict[str, Said], groups: dict[str, list[str]], config: DataConfig, problems: Problems, notes: list[str]
-) -> dict[str, str]:
-    """The given ones stay. Without a test split both scored ones are made, and with one, validation if it lacks."""
-    for clip in (clip for clip, each in said.items() if len(each.splits) > 1):
-        problems.append(f"{clip} is in the splits {' and '.join(sorted(said[clip].splits))}. Keep one.")
-    splits = {clip: min(each.splits, default="train") for clip, each in said.items()}
-    given = set(splits.values()) - {"train"}
-    sides = {group: {splits[clip] for clip in clips} for group, clips in groups.items()}
-    has_groups = config.group_pattern or any(each.groups for each in said.values())
-    if has_groups and (torn := [group for group, own in sides.items() if len(own) > 1]):
-        notes.append(f"the given splits tear {len(torn)} groups apart, which flatters the scores: {some_of(torn)}")
-    timed = _timed_splits(said, splits)
-    has_validation = "validation" in (timed if "test" in timed else given)
-    shares = {"test": 0 if given else config.test, "validation": 0 if has_validation else config.validation}
-    if not (made := {split: share for split, share in shares.items() if share}):
-        return splits
-
-    def holding(kind: str) -> dict[str, set[str]]:
-        """The classes of each training group that has clips of this kind."""
-        chosen = {
-            group: [said[clip] for clip in clips if said[clip].supervision == kind] for group, clips in groups.items()
-        }
-        return {
-            group: {tag for each in own for tag in each.tags or ()}
-            for group, own in chosen.items()
-            if own and sides[group] == {"train"}
-        }
-
-    is_timed = given & timed if given else sum(map(bool, holding("strong").values())) > len(made)
-    eligible = holding("strong") if is_timed else holding("strong") | holding("weak")
-    if len(eligible) <= len(made) and not given and not problems:
-        unit, remedy = ("groups", "Make them finer") if has_groups else ("recordings", "Cut long ones into parts")
-        problems.append(f"the splits take {len(made) + 1} labelled {unit}, and it has {len(eligible)}. {remedy}.")
-    dealt = deal(eligible, {"train": 1 - sum(made.values()), **made}, config.seed)
-    for group, split in dealt.items():
-        splits |= dict.fromkeys(groups[group], split)
-    unit = "group" if has_groups else "file (set data.group_pattern if several come from one recording)"
-    if drawn := [split for split in made if split in dealt.values()]:
-        notes.append(f"{' and '.join(drawn)} clips were drawn with data.seed={config.seed}, by {unit}")
-    elif given:
-        notes.append(f"too few training clips have {'times' if is_timed else 'labels'} to draw validation clips")
-    return splits
-
-
-def _timed_splits(said: dict[str, Said], splits: dict[str, str]) -> set[str]:
-    return {splits[clip] for clip, each in said.items() if each.supervision == "strong" and each.tags}
-
-
-def _parts(said: dict[str, Said], splits: dict[str, str], notes: list[str]) -> list[Part]:
+def _parts(
+    labels: Mapping[str, RecordingLabels],
+    present: Mapping[str, RecordingLabels],
+    splits: FolderSplits,
+    notes: list[str],
+) -> list[Part]:
     """Events are scored if the last scored split has some. Otherwise tags are."""
-    timed = _timed_splits(said, splits)
-    is_timed = ("test" if "test" in splits.values() else "validation") in timed
+    timed = splits.splits_with("strong")
+    is_timed = ("test" if "test" in splits.splits_with("strong", "weak") else "validation") in timed
     if not is_timed and "validation" in timed:
         notes.append("the test clips have no times, so those of the validation clips are not used either")
     parts, unfit = dict[tuple[str, str], Labels](), []
-    for clip, each in said.items():
-        kind, is_scored = each.supervision, splits[clip] != "train"
-        if is_scored and (kind == "unlabelled" or (is_timed and (kind == "weak" or splits[clip] not in timed))):
-            unfit.append(clip)
+    for clip, each in labels.items():
+        kind, split = each.supervision, splits.of_clip[clip]
+        lacks_times = is_timed and (kind == "weak" or split not in timed)
+        if split != "train" and (kind == "unlabelled" or each.is_pseudo or lacks_times or clip in splits.unscorable):
+            unfit += [clip] * (clip in present)
             continue
-        kind = "weak" if is_scored and not is_timed else kind
-        labels = parts.setdefault((splits[clip], kind), Labels(kind))
-        labels.events[clip], labels.tags[clip] = each.events or [] if kind == "strong" else [], each.tags or set()
+        kind = "weak" if split != "train" and not is_timed else kind
+        part, own = parts.setdefault((split, kind), Labels(kind)), present.get(clip, RecordingLabels())
+        part.events[clip], part.tags[clip] = own.events or [] if kind == "strong" else [], own.tags or set()
     if unfit:
         notes.append(f"left out {len(unfit)} clips of the scored splits that lack the labels for it: {some_of(unfit)}")
     return [
-        Part(f"{split} clips", cast(Split, split), labels, {clip: clip for clip in labels.events})
-        for (split, _), labels in sorted(parts.items())
+        Part(f"{split} clips", cast(Split, split), part, {clip: clip for clip in part.events if clip in present})
+        for (split, _), part in sorted(parts.items())
     ]

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import takewhile
 
+from sed_core.data.columns import role_of
 from sed_core.data.names import clip_id, labelled_name
-from sed_core.data.tables import column_of, is_number
 from sed_core.errors import InputError, some_of
+from sed_core.text import NUMBER
 
 
 def folders_of(path: str) -> list[str]:
@@ -23,7 +24,8 @@ def shared_depth(folders: Iterable[list[str]]) -> int:
 class Recordings:
     """A folder's audio files, by relative path."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], label_suffix: str | None = None) -> None:
+        self._label_suffix = label_suffix
         self.paths, self._by_name = sorted(paths), defaultdict[str, list[str]](list)
         for path in self.paths:
             self._by_name[clip_id(path).casefold()].append(path)
@@ -46,7 +48,8 @@ class Recordings:
             spelt = path.endswith(name.replace("\\", "/").rpartition("/")[2])
             return same_end, beside, len(hints.intersection(own)), clip_id(path) == clip_id(name), spelt
 
-        best = [path for path in found if fit(path) == max(map(fit, found))]
+        best_fit = max(map(fit, found))
+        best = [path for path in found if fit(path) == best_fit]
         if len(best) > 1:
             raise InputError(f"{name} could be any of {some_of(best)}. Give its folder and suffix, or rename one.")
         return best[0]
@@ -54,16 +57,16 @@ class Recordings:
     def beside(self, label_file: str) -> str | None:
         """The recording that a label file is named after, in its own folder or in another."""
         *_, name = label_file.split("/")
-        stems = (name.rpartition(".")[0], labelled_name(name))
+        stems = (name.rpartition(".")[0], labelled_name(name, self._label_suffix))
         return next(filter(None, (self.named(stem, label_file) for stem in stems)), None)
 
     def are_listed_in(self, text: str) -> bool:
         """Whether about half of the lines name a recording, or half of the recordings are named."""
-        lines = [re.split(r"[\t;,\"]", line) for line in text.splitlines() if line.strip()]
+        lines = [re.split(r"[\t;,\"<>]", line) for line in text.splitlines() if line.strip()]
         # A number names a recording only under a heading for file names.
-        named = {i for cells in lines[:10] for i, cell in enumerate(cells) if column_of(cell) == "filename"}
+        named = {i for cells in lines[:10] for i, cell in enumerate(cells) if role_of(cell) == "filename"}
         names = [
-            [cell for i, cell in enumerate(map(str.strip, cells)) if i in named or not is_number(cell)]
+            [cell for i, cell in enumerate(map(str.strip, cells)) if i in named or not NUMBER.fullmatch(cell)]
             for cells in lines
         ]
         listing = sum(any(clip_id(name).casefold() in self._by_name for name in own) for own in names)

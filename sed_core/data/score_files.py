@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from safetensors import SafetensorError
 
+from sed_core.data.config import DataConfig
 from sed_core.data.names import clip_id
 from sed_core.data.scores import Scores
 from sed_core.data.tables import read_table, tables_in
@@ -19,10 +20,10 @@ SCORE_SUFFIXES = (".npz", ".safetensors")
 _ROUNDING = 2e-7
 
 
-def read_scores(path: Path) -> Scores:
+def read_scores(path: Path, config: DataConfig = DataConfig()) -> Scores:
     """A folder with one table a clip, an `.npz`, or sedlab's own file."""
     if path.is_dir():
-        return _read_folder(path)
+        return _read_folder(path, config)
     if not path.exists():
         raise InputError(f"{path} does not exist.")
     if path.suffix not in SCORE_SUFFIXES:
@@ -67,11 +68,11 @@ def _read_npz(path: Path) -> Scores:
         return scores_from_arrays(zip(clips, scores, strict=True), classes, float(str(file["frame_seconds"].flat[0])))
 
 
-def _read_folder(folder: Path) -> Scores:
+def _read_folder(folder: Path, config: DataConfig) -> Scores:
     paths, classes = tables_in(folder), list[str]()
     frames, edges = [], []
     for path in paths:
-        names, values, times = _read_clip(path)
+        names, values, times = _read_clip(path, config)
         classes = classes or names
         if sorted(names) != sorted(classes):
             odd = min(set(names) ^ set(classes), default="a repeated one")
@@ -81,18 +82,19 @@ def _read_folder(folder: Path) -> Scores:
     return Scores.from_clips([clip_id(path.stem) for path in paths], classes, frames, edges)
 
 
-def _read_clip(path: Path) -> tuple[list[str], NDArray[np.float64], Ints]:
-    table = read_table(path)
-    table.require("onset", "offset")
+def _read_clip(path: Path, config: DataConfig) -> tuple[list[str], NDArray[np.float64], Ints]:
+    table = read_table(path, config)
+    table.headings.require("onset", "offset")
     times = [table.columns["onset"], table.columns["offset"]]
-    columns = [i for i, name in enumerate(table.headings) if i not in times and not table.is_index(i)]
+    # A class may have a name that heads labels elsewhere, such as Event.
+    columns = sorted({*table.headings.unread, *table.columns.values()} - {*times})
     numbers = table.numbers([*times, *columns])
     if not len(numbers) or not columns:
         raise InputError(f"{path} has no scores. It needs onset, offset and a column a class, with a row a frame.")
-    onset, offset = numbers[:, 0], numbers[:, 1]
+    onset, offset = (numbers[:, i] / table.per_second(column, config.time_unit) for i, column in enumerate(times))
     joined = abs(onset - np.r_[onset[0], offset[:-1]]) <= 1.5e-6 + _ROUNDING * onset
     valid = joined & (onset >= 0) & (offset - onset > 1e-6) & (offset <= LONGEST_SECONDS)
     if not valid.all():
         problem = "each frame must start at 0 s or later, where the one before ends, and end after it starts."
         raise table.error(table.rows[int(valid.argmin())][0], problem)
-    return [table.headings[i] for i in columns], numbers[:, 2:], microseconds(np.append(onset, offset[-1]))
+    return [table.headings.names[i] for i in columns], numbers[:, 2:], microseconds(np.append(onset, offset[-1]))

@@ -4,50 +4,48 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+
+from sed_core.data.config import option
+from sed_core.errors import InputError
+
+_SEPARATOR = re.compile(r"(\s*[,;|]\s*)")
 
 
-def split_tags(cells: Sequence[str], known: set[str]) -> dict[str, set[str]]:
-    """The tags in each cell, which commas separate.
+def split_tags(
+    cells: Sequence[str], known: set[str], whole_names: Sequence[str] | None, origin: object, is_singular: bool = False
+) -> dict[str, set[str]]:
+    """The tags in each cell. Commas, semicolons and bars separate, except in a name that is quoted or known.
 
-    A comma belongs to a name that is quoted or `known`, and to "a, b" if in two cells or more neither part comes
-    without the other. Semicolons and bars separate too, if some part between them is a tag by itself.
+    `rain, wind` and `Air horn, truck horn` look alike. Unless `whole_names` is given, such a pair is refused if neither
+    part stands alone, one never comes without the other, and it recurs or `is_singular` says that cells hold one name.
     """
-    parts = {cell: _parts(cell, known) for cell in set(cells)}
-    count = Counter(part for cell in cells for part in parts[cell])
-    pairs = Counter(pair for cell in cells for pair in pairwise(parts[cell]) if ", ".join(pair) in cell)
-    bound = {(a, b) for (a, b), times in pairs.items() if times == count[a] == count[b] > 1 and not {a, b} & known}
-    tags = {}
-    for cell, names in parts.items():
-        joined = names[:1]
-        for pair in pairwise(names):
-            joined.append(f"{joined.pop()}, {pair[1]}" if pair in bound else pair[1])
-        tags[cell] = {tag for name in joined for tag in _between_bars(name, known, count)}
-    return tags
+    parts = {cell: _parts(cell, known.union(whole_names or ())) for cell in set(cells)}
+    count = Counter(name for cell in cells for name in parts[cell][::2])
+    pairs = Counter(tuple(own[i - 1 : i + 2]) for own in map(parts.get, cells) if own for i in range(1, len(own), 2))
+    alone = known | {own[0] for own in parts.values() if len(own) == 1}
+    doubtful = [
+        first + mark + second
+        for (first, mark, second), times in pairs.items()
+        if mark != "," and not {first, second} & alone
+        if (times in (count[first], count[second]) if is_singular else times == count[first] == count[second] > 1)
+    ]
+    if doubtful and whole_names is None:
+        remedy = f"For one, give {option(whole_names=doubtful)}; for two, {option(whole_names=[])}"
+        raise InputError(f"{origin}: {doubtful[0]!r} could be one class or two. {remedy}.")
+    return {cell: set(own[::2]) - {""} for cell, own in parts.items()}
 
 
-def names_with_commas(cells: set[str], alone: set[str]) -> set[str]:
-    """Species such as "Warbler, Reed"; or none, if any cell is a list, as when a part of it is found `alone`."""
-    names = {cell for cell in cells if "," in cell}
-    are_lists = any(re.search(r'["\[|]|,(?!\s)', cell) or alone & set(re.split(r",\s+", cell)) for cell in names)
-    return set() if are_lists else names
-
-
-def _parts(cell: str, known: set[str]) -> list[str]:
-    if cell not in known and (listed := re.fullmatch(r"\[(['\"].*['\"])?\]", cell)):  # as pandas writes a list
-        return [name for _, name in re.findall(r"(['\"])(.*?)\1(?:,|$)", listed[1] or "")]
-    if cell in known or "," not in cell:
-        return [cell] if cell else []
-    pieces, names = next(csv.reader([" ".join(cell.splitlines())], skipinitialspace=True)), list[str]()
+def _parts(cell: str, whole: set[str]) -> list[str]:
+    """Names and separators by turns."""
+    if cell in whole:
+        return [cell]
+    if listed := re.fullmatch(r"\[(['\"].*['\"])?\]", cell):  # as pandas writes a list
+        return [part for _, name in re.findall(r"(['\"])(.*?)\1(?:,|$)", listed[1] or "") for part in (",", name)][1:]
+    if '"' in cell and "," in cell:
+        names = next(csv.reader([" ".join(cell.splitlines())], skipinitialspace=True))
+        return [part for name in names for part in (",", name.strip())][1:]
+    pieces, parts = _SEPARATOR.split(cell), list[str]()
     while pieces:
-        runs = (
-            (count, mark.join(pieces[:count]).strip()) for count in range(len(pieces), 1, -1) for mark in (", ", ",")
-        )
-        count, name = next((run for run in runs if run[1] in known), (1, pieces[0].strip()))
-        names, pieces = [*names, name], pieces[count:]
-    return list(filter(None, names))
-
-
-def _between_bars(name: str, known: set[str], count: Counter[str]) -> list[str]:
-    parts = list(filter(None, map(str.strip, re.split("[;|]", name))))
-    return parts if name not in known and any(part in known or part in count for part in parts) else [name]
+        end = next((end for end in range(len(pieces), 1, -2) if "".join(pieces[:end]) in whole), 1)
+        parts, pieces = [*parts, "".join(pieces[:end]), *pieces[end : end + 1]], pieces[end + 1 :]
+    return parts

@@ -1,41 +1,77 @@
-"""Columns under unknown headings that look like labels or times, which must not be lost in silence."""
+"""Columns under unknown headings. One that could change what a row means is never passed over unasked."""
 
 import re
 from itertools import pairwise
 
-from sed_core.data.tables import BLANK, Table, is_number
+from sed_core.data.config import option
+from sed_core.data.tables import Table
+from sed_core.errors import InputError
+from sed_core.text import BLANK, NUMBER
+
+_ABSENT = "0|0.0|no|n|false|absent|not present|not_present|neg|negative|rejected|wrong|incorrect|false positive"
+PRESENCE = dict.fromkeys(_ABSENT.split("|"), False) | dict.fromkeys("1 1.0 yes y true present pos x".split(), True)  # noqa: SIM905
+_DOUBTS = {word for word, present in PRESENCE.items() if not (present or word[0] == "0")}
+_DOUBTS |= {"?", "unk", "unsure", "uncertain", "invalid", "reject", "deleted", "fp", "nein", "non"}
+_OF_A_REVIEW = re.compile("valid|verif|correct|confirm|review|check|accept|reject|exclu|delet|absen|status|certain")
+_HARMLESS = re.compile(
+    r"\((s|hz|db.*|u|bits|samples|frames)\)$|(^|[\W_])(selection|view|channels?|fold|take|id|site|location|lat|latitude"
+    r"|lon|longitude|date|year|month|day|hour|freq|frequency|rate|by|recordist|recorder|device|licen[cs]e|url)($|[\W_])"
+)
 
 
-def is_like_labels(table: Table, column: int) -> bool:
-    """By its heading, or as one class's column of noughts and ones."""
-    marks = {cells[column].casefold() for _, cells in table.rows} - BLANK
-    is_named = _words(table, column) & {"label", "labels", "class", "species", "category", "target", "taxon"}
-    return bool(is_named) or marks in ({"0", "1"}, {"0.0", "1.0"}, {"true", "false"}, {"x"})
+def _values(table: Table) -> dict[int, set[str]]:
+    """Of each unknown column that is not known to be a measurement or a note on the recording."""
+    columns = (i for i in table.headings.unread if not _HARMLESS.search(table.headings.names[i].casefold()))
+    return {i: {cells[i].casefold() for _, cells in table.rows} for i in columns}
 
 
-def _words(table: Table, column: int) -> set[str]:
-    return set(re.split(r"[\W_]+", table.headings[column].casefold()))
+def one_hot_columns(table: Table) -> list[int]:
+    """All the unknown columns, if there are several and each holds only marks such as 0 and 1."""
+    values = _values(table)
+    are_marks = all(each <= {"", *PRESENCE} and not _is_of_a_review(table, i) for i, each in values.items())
+    return list(values) if are_marks and len(values) > 1 else []
 
 
-def like_times(table: Table, columns: list[int]) -> list[int]:
-    """Two that rise, or a start beside a duration. A time of day, such as 0530, or of the epoch is none."""
-
-    def is_start(column: int) -> bool:
-        filled = [cells[column] for _, cells in table.rows if cells[column].casefold() not in BLANK]
-        are_seconds = filled and all(is_number(cell) and not re.match(r"0\d|\d{7}", cell) for cell in filled)
-        return bool(are_seconds and "duration" in table.columns and _words(table, column) & {"time", "start", "begin"})
-
-    return [b for a, b in pairwise(columns) if _rises(table, a, b)] or list(filter(is_start, columns))
+def like_labels(table: Table) -> list[str]:
+    """The headings of columns whose values tell recordings apart, as classes would."""
+    return [table.headings.names[i] for i, values in _values(table).items() if 1 < len(values) < len(table.rows)]
 
 
-def _rises(table: Table, first: int, second: int) -> bool:
-    """Whether two columns could be onsets and offsets."""
-    pairs = [(cells[first], cells[second]) for _, cells in table.rows]
-    pairs = [(a, b) for a, b in pairs if not {a.casefold(), b.casefold()} & BLANK]
-    if not pairs or not all(is_number(cell.replace(":", "")) for pair in pairs for cell in pair):
-        return False
-    headings = f"{table.headings[first]} {table.headings[second]}".casefold()
-    has_fractions = any(re.search("[.,:]", a + b) for a, b in pairs) and "lat" not in headings
-    if not has_fractions and not re.search(r"from|start|begin|onset|time|t0|t1|min|sample|frame", headings):
-        return False
-    return all(":" in a + b or float(a.replace(",", ".")) <= float(b.replace(",", ".")) for a, b in pairs)
+def _is_of_a_review(table: Table, column: int) -> bool:
+    return bool(_OF_A_REVIEW.search(table.headings.names[column].casefold()))
+
+
+def refuse_what_could_say_absent(table: Table, soft_values_count: bool) -> None:
+    for column, values in _values(table).items():
+        filled, heading = values - BLANK, table.headings.names[column]
+        numbers = [float(value.replace(",", ".")) for value in filled if NUMBER.fullmatch(value)]
+        is_soft = len(numbers) == len(filled) > 0 and 0 <= min(numbers) < 0.5 and max(numbers) <= 1
+        is_review = values == {"", "x"} or (_is_of_a_review(table, column) and len(values) > 1)
+        if filled & _DOUBTS or is_review or (is_soft and soft_values_count):
+            remedy = (
+                f"If so, give {option(columns={heading: 'presence'})}; if not, {option(columns={heading: 'ignore'})}"
+            )
+            raise InputError(f"{table.path}: the column {heading!r} could say that a label is absent. {remedy}.")
+
+
+def refuse_what_could_be_times(table: Table) -> None:
+    """Beside tags: two columns that rise, or a start beside a duration. A time of day, such as 0530, is none."""
+    names, numeric = table.headings.names, {}
+    for column, values in _values(table).items():
+        if (filled := values - BLANK) and all(re.fullmatch(r"(?!0\d{3}$|\d{10})[\d.,:]*\d", each) for each in filled):
+            numeric[column] = bool(re.search("[.,:]", "".join(filled)))
+    timely = [
+        i for i in numeric if re.search("from|start|begin|onset|time|t0|t1|min|sample|frame", names[i].casefold())
+    ]
+    found = [{names[i]: "onset"} for i in timely if "duration" in table.columns]
+    for first, second in pairwise(numeric):
+        pairs = (
+            [cell.replace(",", ".").replace(":", "") for cell in (row[first], row[second])] for _, row in table.rows
+        )
+        rise = all(float(a) <= float(b) for a, b in pairs if NUMBER.fullmatch(a) and NUMBER.fullmatch(b))
+        if rise and (numeric[first] or numeric[second] or first in timely):
+            found.append({names[first]: "onset", names[second]: "offset"})
+    if found:
+        remedy = f"If they are times, give {option(columns=found[-1])}"
+        remedy += f"; if not, {option(columns=dict.fromkeys(found[-1], 'ignore'))}"
+        raise InputError(f"{table.path}: what {' and '.join(map(repr, found[-1]))} holds is unclear. {remedy}.")

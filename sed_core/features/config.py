@@ -8,7 +8,12 @@ from sed_core.settings import Settings, require, setting
 from sed_core.timegrid import TimeGrid
 
 SILENCE_DB = -100.0
+# The mean mel magnitude of a scaled background. Scaling to the peak puts a typical soundscape's there too, so
+# added noise and limits in dB suit both ways.
+BACKGROUND_DB = 8.0
 DB_PER_NEPER = 20 / math.log(10)
+# Numbered from 1. "auto" is the mean, after leaving out a dead channel and inverting one in opposite phase.
+Channel = int | Literal["auto", "mean"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +21,7 @@ class FeatureConfig(Settings):
     """Audio to log-mel magnitudes. Arms with equal settings share their shards."""
 
     sample_rate: int = setting(16_000, at_least=1_000, at_most=768_000)
+    channel: Channel = setting("auto", at_least=1)
     n_fft: int = setting(2048, at_least=16, at_most=65_536)
     hop: int = setting(256, at_least=1)
     mels: int = setting(128, at_least=1, at_most=1024)
@@ -23,6 +29,9 @@ class FeatureConfig(Settings):
     min_hz: float = setting(0.0, at_least=0)
     max_hz: float | None = setting(None, above=0)
     highpass_hz: float | None = setting(None, above=0)
+    # What a window's level is measured by. The papers' "peak" moves with a single click or a DC offset.
+    # "background" removes both, and sets the window's quieter frames to one level.
+    scale_to: Literal["peak", "background"] = "peak"
     peak_dbfs: float = setting(0.0, at_most=0)
     # What the network sees at once. None is chosen from the corpus.
     clip_seconds: float | None = setting(10.0, above=0, at_most=600)

@@ -7,25 +7,17 @@ import scipy.fft
 from numpy.typing import NDArray
 
 from sed_core.compiled import vectorised
-from sed_core.features.config import DB_PER_NEPER, SILENCE_DB, FeatureConfig
+from sed_core.features.config import BACKGROUND_DB, DB_PER_NEPER, SILENCE_DB, FeatureConfig
+from sed_core.features.mel_scale import band_edges
 from sed_core.timegrid import Ints
 
 Floats = NDArray[np.float32]
 
-# Slaney's scale is linear up to 1 kHz, which is mel 15, and logarithmic above.
-_KNEE_HZ, _KNEE_MEL, _LOG_STEP = 1000.0, 15.0, np.log(6.4) / 27
 _FRAMES_IN_CACHE = 40
-
-
-def band_edges(config: FeatureConfig) -> NDArray[np.float64]:
-    ends, count = np.array([config.min_hz, config.top_hz]), config.mels + 2
-    if config.mel_scale == "htk":
-        low, high = np.log1p(ends / 700)
-        return np.asarray(700 * np.expm1(np.linspace(low, high, count)))
-    above_knee = _KNEE_MEL + np.log(np.maximum(ends, _KNEE_HZ) / _KNEE_HZ) / _LOG_STEP
-    low, high = np.where(ends < _KNEE_HZ, ends * _KNEE_MEL / _KNEE_HZ, above_knee)
-    mels = np.linspace(low, high, count)
-    return np.where(mels < _KNEE_MEL, mels * _KNEE_HZ / _KNEE_MEL, _KNEE_HZ * np.exp((mels - _KNEE_MEL) * _LOG_STEP))
+# This share of a window's frames lies below its background.
+_QUIET_FRAMES = 0.2
+# A click has at most so many samples, and no other sample of its window reaches this share of its height.
+_CLICK_SAMPLES, _CLICK_RATIO = 4, 0.2
 
 
 @cache
@@ -44,11 +36,16 @@ def _window(length: int) -> Floats:
 
 
 @vectorised
-def _windowed(samples: Floats, hop: int, window: Floats, out: Floats) -> None:
+def _windowed(samples: Floats, hop: int, window: Floats, remove_dc: bool, out: Floats) -> None:
     for frame in range(len(out)):
         given, row = samples[frame * hop :], out[frame]
+        # In float64, so that a constant leaves exactly nothing.
+        total = 0.0
+        for j in range(len(window) if remove_dc else 0):
+            total += given[j]
+        offset = np.float32(total / len(window))
         for j in range(len(window)):
-            row[j] = given[j] * window[j]
+            row[j] = (given[j] - offset) * window[j]
 
 
 @cache
@@ -96,28 +93,51 @@ def _by_band(magnitudes: Floats, first: Ints, starts: Ints, weights: Floats, out
                 total[frame] += weight * given[frame]
 
 
+def _without_clicks(waveform: Floats) -> Floats:
+    """A few samples that tower over all the others are a fault of the recording, since a sound rings on."""
+    distance = np.abs(waveform - waveform.mean())
+    towering = np.flatnonzero(distance > distance.max() * _CLICK_RATIO)
+    if not 0 < len(towering) <= min(_CLICK_SAMPLES, len(waveform) // 100):
+        return waveform
+    near = np.setdiff1d(np.clip([towering - 1, towering + 1], 0, len(waveform) - 1), towering)
+    mended = waveform.copy()
+    mended[towering] = np.interp(towering, near, waveform[near])
+    return mended
+
+
 def prepare(waveform: Floats, config: FeatureConfig) -> Floats:
     """High-pass, pad or cut, and scale a mono waveform that is already at the front end's rate."""
+    waveform = _without_clicks(waveform) if config.scale_to == "background" else waveform
     if config.highpass_hz:
         from scipy import signal  # slow to import, and only one front end filters
 
         # A two-pole Butterworth filter, as SoX's `highpass`.
         sections = signal.butter(2, config.highpass_hz, "highpass", fs=config.sample_rate, output="sos")
-        waveform = signal.sosfilt(sections, waveform).astype(np.float32)
+        # A DC offset would start the filter with a step.
+        start = waveform[0] if config.scale_to == "background" else 0
+        waveform = signal.sosfilt(sections, waveform - start).astype(np.float32)
     if config.pad == "waveform" and len(waveform) != config.samples:
         waveform = np.pad(waveform[: config.samples], (0, max(0, config.samples - len(waveform))))
     return waveform * np.float32(10 ** (config.peak_dbfs / 20) / (float(max(waveform.max(), -waveform.min())) + 1e-10))
 
 
+def _background_gain(levels: Floats) -> np.float32:
+    """From each frame's mean magnitude. Digital silence is no background."""
+    heard = levels[levels > 0]
+    return np.float32(10 ** (BACKGROUND_DB / 20) / np.quantile(heard, _QUIET_FRAMES) if len(heard) else 1)
+
+
 def log_mel(waveform: Floats, config: FeatureConfig) -> Floats:
     """20 log10 of the mel magnitudes, at least -100 dB: (at most `config.frames`, mels)."""
-    before = config.n_fft // 2
+    before, to_background = config.n_fft // 2, config.scale_to == "background"
     padded = np.pad(prepare(waveform, config), (before, config.n_fft - before), mode="reflect")
     frames, window = min(config.frames, (len(padded) - config.n_fft) // config.hop + 1), _window(config.n_fft)
     block = np.empty((_FRAMES_IN_CACHE, config.n_fft), np.float32)
     mel = np.zeros((-(-frames // _FRAMES_IN_CACHE), config.mels, _FRAMES_IN_CACHE), np.float32)
     for start, out in zip(range(0, frames, _FRAMES_IN_CACHE), mel, strict=True):
-        _windowed(padded[start * config.hop :], config.hop, window, rows := block[: frames - start])
+        _windowed(padded[start * config.hop :], config.hop, window, to_background, rows := block[: frames - start])
         _by_band(_magnitudes(rows), *_mel_bank(config), out)
+    if to_background:
+        mel *= _background_gain(mel.mean(axis=1))
     np.log(np.maximum(mel, np.float32(10 ** (SILENCE_DB / 20)), out=mel), out=mel)
     return np.multiply(mel.transpose(0, 2, 1), np.float32(DB_PER_NEPER), order="C").reshape(-1, config.mels)[:frames]

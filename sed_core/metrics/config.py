@@ -19,6 +19,8 @@ METRICS = (
 )
 # For clips whose labels have no times.
 CLIP_METRICS = ("clip_f1_macro", "clip_f1_micro", "clip_map")
+# Fewer independent clips than this show too little spread for a verdict.
+FEWEST_CLIPS = 10
 FIFTY_THRESHOLDS = tuple((2 * i + 1) / 100 for i in range(50))
 
 

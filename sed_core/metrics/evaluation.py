@@ -56,6 +56,13 @@ class Evaluation:
 
         return list(filter(possible, METRICS) if self.reference.timed else CLIP_METRICS)
 
+    @property
+    def has_detections(self) -> bool:
+        """At the system's thresholds, or at any of its operating points."""
+        if not self.reference.timed:
+            return bool(self.clip.hits.any() or self.clip.false.any())
+        return any(map(len, [*self.operating_points, *([] if self.detections is None else [self.detections])]))
+
     def value(self, metric: str, weights: Ints | None = None) -> Value:
         """`weights` says how often each clip counts, as in a resample."""
         if metric.startswith("psds"):

@@ -1,6 +1,5 @@
 """Anybody's labels and outputs, checked and lined up for scoring."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,33 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+from sed_core.data.config import DataConfig
 from sed_core.data.events import Events, Reference
-from sed_core.data.labels import LabelledSpan, ordered_classes
+from sed_core.data.label_folders import EventList
+from sed_core.data.labels import ordered_classes
 from sed_core.data.names import clip_id
 from sed_core.data.scores import Scores
+from sed_core.data.splits import group_keys, merged_groups, pattern_group
 from sed_core.errors import InputError, some_of
 from sed_core.metrics.config import FIFTY_THRESHOLDS, MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.postprocessing.postprocessor import fit_postprocessor
-
-
-@dataclass(frozen=True)
-class EventList:
-    """Events by clip id. `origin` names them in messages."""
-
-    origin: str
-    events: Mapping[str, Sequence[LabelledSpan]]
-
-    @property
-    def classes(self) -> set[str]:
-        return {label for events in self.events.values() for label, *_ in events}
-
-    @property
-    def threshold(self) -> float | None:
-        """The last decimal fraction in the file's name, as in `predictions_th_0.49.tsv`."""
-        numbers = re.findall(r"\d\.\d+", Path(self.origin).stem)
-        return float(numbers[-1]) if numbers else None
 
 
 @dataclass
@@ -44,6 +28,7 @@ class Aligner:
     truth: EventList
     durations: Mapping[str, int] | None
     config: MetricsConfig
+    data: DataConfig = DataConfig()
     notes: list[str] = field(default_factory=list)
 
     def scores(self, given: Scores, postprocess: PostprocessConfig, origin: str, partial: bool = False) -> Evaluation:
@@ -77,6 +62,8 @@ class Aligner:
         scores = Scores(reference.clips, reference.classes, values, given.starts, given.edges)
         postprocessor = fit_postprocessor(postprocess, len(reference.classes), None, self.config.event)
         filtered, detections = postprocessor.apply(scores)
+        if not len(detections):
+            self.notes.append(f"nothing detected: no score is above the threshold of {postprocess.threshold}")
         return Evaluation(reference, detections, filtered, config=self.config)
 
     def detections(self, tables: Sequence[EventList], threshold: float) -> Evaluation:
@@ -133,7 +120,9 @@ class Aligner:
         counts = dict(zip(classes, events.counts.sum(axis=0), strict=True))
         if unreferenced := [name for name in classes if not counts[name]]:
             self.notes.append(f"no references of {some_of(unreferenced, 10)}: left out of class means, kept in micro")
-        if undetected := sorted(labelled - offered):
+        if not offered:
+            self.notes.append("nothing detected: the output holds no event")
+        elif undetected := sorted(labelled - offered):
             self.notes.append(f"the output never has {some_of(undetected, 10)}, which scores 0")
         lengths = np.array([durations[clip] for clip in clips], np.int64)
         if self.durations and (late := np.count_nonzero(events.offset > lengths[events.clip])):
@@ -142,7 +131,16 @@ class Aligner:
             self.notes.append(f"the durations list {unused} clips that the truth does not; their time does not count")
         if lengths.min() > 100 * events.offset.max():
             raise InputError(f"every duration is over 100 times the last offset in {truth.origin}. Give seconds.")
-        return Reference(tuple(clips), classes, lengths, events)
+        return Reference(tuple(clips), classes, lengths, events, group_of=self._groups(clips))
+
+    def _groups(self, clips: Sequence[str]) -> dict[str, str]:
+        pattern = self.data.group_pattern
+        if pattern and (lacking := [clip for clip in clips if pattern_group(clip, pattern) is None]):
+            raise InputError(f"data.group_pattern, {pattern}, does not match {some_of(lacking)}.")
+        if self.data.group_column and not self.truth.groups:
+            raise InputError(f"{self.truth.origin} has no column {self.data.group_column!r}.")
+        keys = {clip: own for clip in clips if (own := group_keys(clip, self.truth.groups.get(clip, ()), self.data))}
+        return {clip: group for group, members in merged_groups(keys).items() for clip in members}
 
     def _events(self, given: EventList, clips: Sequence[str], classes: Sequence[str]) -> Events:
         index = {name: i for i, name in enumerate(classes)}

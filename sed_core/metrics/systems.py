@@ -9,9 +9,10 @@ from sed_core.data.events import Reference
 from sed_core.data.labels import LabelledSpan
 from sed_core.data.names import clip_id
 from sed_core.errors import InputError, some_of
-from sed_core.metrics.comparison import FEWEST_CLIPS, RESAMPLES, Difference, Replicates, differences, resample
-from sed_core.metrics.config import require_metrics
+from sed_core.metrics.comparison import RESAMPLES, Difference, Replicates, differences, group_numbers, resample
+from sed_core.metrics.config import FEWEST_CLIPS, require_metrics
 from sed_core.metrics.evaluation import Evaluation
+from sed_core.timegrid import Ints
 
 ONE_SEED = "With one seed the interval covers the choice of clips only: training variance is not covered."
 
@@ -45,8 +46,14 @@ def from_replicates(
         overall[metric] = found.pop("")
         by_class |= {metric: found} if found else {}
     notes = [ONE_SEED] if 1 in (len(a), len(b)) else []
-    if rare := sorted(set().union(*(each.rare for each in next(iter(a.values())).values()))):
-        few = f"Fewer than {FEWEST_CLIPS} clips hold {some_of(rare, 10)}"
+    every = [[each for seed in side.values() for each in seed.values()] for side in (a, b)]
+    if (groups := every[0][0].groups) < clips:
+        few = f" That is too few for a verdict, which takes {FEWEST_CLIPS}." if groups < FEWEST_CLIPS else ""
+        notes.append(f"The {clips} clips come in {groups} groups, and the groups are resampled.{few}")
+    if sum(not any(each.has_detections for each in side) for side in every) == 1:
+        notes.append("One of the two systems detected nothing at its thresholds.")
+    if rare := sorted(set().union(*(each.rare for each in every[0]))):
+        few = f"Fewer than {FEWEST_CLIPS} {'groups' if groups < clips else 'clips'} hold {some_of(rare, 10)}"
         notes.append(f"{few}: such a class gets no verdict, and intervals of class means may be too narrow.")
     return Comparison(overall, by_class, clips, (len(a), len(b)), notes)
 
@@ -75,15 +82,19 @@ def compare_systems(
     shared = sorted(set(truths[0]).intersection(*truths))
     if len(shared) < FEWEST_CLIPS or not any(truths[0][clip] for clip in shared):
         need = f"It takes at least {FEWEST_CLIPS}, and some events. Score both on the same split of the same data"
-        raise InputError(f"the systems share {len(shared)} clips. {need}.")
+        raise InputError(f"too few clips: the systems share {len(shared)} clips. {need}.")
     if disputed := [clip for clip in shared if any(truth[clip] != truths[0][clip] for truth in truths)]:
         raise InputError(f"the systems were scored against different labels for {some_of(disputed)}.")
 
-    def replicates(evaluation: Evaluation) -> dict[str, Replicates]:
+    def positions(evaluation: Evaluation) -> Ints:
         position = {name_of(clip): i for i, clip in enumerate(evaluation.reference.clips)}
-        return resample(evaluation, metrics or possible, np.array([position[clip] for clip in shared]), resamples)
+        return np.array([position[clip] for clip in shared])
 
-    first, second = ({seed: replicates(each) for seed, each in side.items()} for side in (a, b))
+    groups = group_numbers([each.reference for each in every], list(map(positions, every)))
+    first, second = (
+        {seed: resample(each, metrics or possible, positions(each), resamples, groups) for seed, each in side.items()}
+        for side in (a, b)
+    )
     comparison = from_replicates(first, second, len(shared))
     if (total := len(set().union(*truths))) > len(shared):
         comparison.notes.append(

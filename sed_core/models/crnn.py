@@ -35,7 +35,7 @@ class Crnn(Network):
             # The softmax runs over classes, not time, as in FDY-SED and the DCASE baseline.
             attention = self.attention_head(states).reshape(shape).softmax(-1).clamp(1e-7, 1)
             attention = attention if valid is None else attention * valid[:, : shape[1]]
-            return Prediction(frame, (frame * attention).sum(1) / attention.sum(1))
+            return Prediction(frame, (self.frames_to_pool(frame) * attention).sum(1) / attention.sum(1))
 
     def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
         return self._recur(frames).repeat_interleave(self.subframes, 1).unsqueeze(0)

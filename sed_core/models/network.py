@@ -18,6 +18,7 @@ class Network(nn.Module):
     cnn: nn.Module
     time_pool: int
     pooling_power: float | None = None
+    subframes = 1
 
     def forward(self, features: Tensor, groups: Sequence[int] = (), valid: Tensor | None = None) -> Prediction:
         """`features` is (clip, frame, mel).
@@ -33,9 +34,20 @@ class Network(nn.Module):
             frame = torch.cat([frame, frame[:, -1:].expand(-1, missing, -1)], 1)
         frame = frame if valid is None else frame * valid
         if self.pooling_power is not None:
-            weights = (frame + 1e-7) ** self.pooling_power * (1 if valid is None else valid)
-            clip = (frame * weights).sum(1) / weights.sum(1).clamp_min(1e-30)
+            pooled = self.frames_to_pool(frame)
+            weights = (pooled + 1e-7) ** self.pooling_power * (1 if valid is None else valid)
+            clip = (pooled * weights).sum(1) / weights.sum(1).clamp_min(1e-30)
         return Prediction(frame, clip)
+
+    def frames_to_pool(self, frame: Tensor) -> Tensor:
+        """In training, each subframe counts with its step's mean.
+
+        A tag loss is otherwise content with one subframe of each step, and the scores come to alternate.
+        """
+        if self.subframes == 1 or not self.training:
+            return frame
+        steps = nn.functional.avg_pool1d(frame.mT, self.subframes, ceil_mode=True).mT
+        return steps.repeat_interleave(self.subframes, 1)[:, : frame.shape[1]]
 
     @property
     def batch_norms(self) -> list[nn.BatchNorm1d | nn.BatchNorm2d]:

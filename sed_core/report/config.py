@@ -53,8 +53,10 @@ class FigureConfig(ShownConfig):
 
 @dataclass(frozen=True, kw_only=True)
 class PageConfig(Settings):
-    # Scored clips that the page embeds, with their audio.
+    # Scored clips that the page shows.
     examples: int = setting(3, at_least=0, at_most=50)
+    # Whether it embeds their audio. None is only for benchmarks and generated sounds, since the page gets passed on.
+    audio: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from sed_core.data.audio import audio_duration, stream_audio
 from sed_core.data.detections import Detection
 from sed_core.features.config import SILENCE_DB, FeatureConfig
-from sed_core.features.logmel import band_edges
+from sed_core.features.mel_scale import band_edges
 from sed_core.features.windows import windows_of
 from sed_core.timegrid import SECOND
 
@@ -22,7 +22,8 @@ def _overview(audio: Path, features: FeatureConfig, seconds: float) -> np.ndarra
     """(mel, column): the loudest of each column's frames, so that an hour takes no more memory than a minute."""
     frames, stride = int(seconds / features.grid.frame_seconds) + 1, features.samples // features.hop
     picture = np.full((min(frames, _MOST_COLUMNS), features.mels), SILENCE_DB)
-    for number, window in enumerate(windows_of(stream_audio(audio, features.sample_rate, audio), features, stride)):
+    blocks = stream_audio(audio, features.sample_rate, audio, features.channel)
+    for number, window in enumerate(windows_of(blocks, features, stride)):
         places = number * stride + np.arange(len(window))
         np.maximum.at(picture, places[places < frames] * len(picture) // frames, window[places < frames])
     return picture.T
@@ -48,4 +49,4 @@ def save_detection_plot(audio: Path, features: FeatureConfig, found: Sequence[De
             axes.broken_barh(spans, (row - 0.4, 0.8), color=colours, linewidth=0.4)
         axes.set_yticks(range(len(labels)), labels)
         axes.set(ylim=(max(1, len(labels)) - 0.5, -0.5), xlim=(0, seconds), xlabel="seconds; paler is less confident")
-        figure.savefig(path, dpi=110)
+        figure.savefig(path, format="png", dpi=110)

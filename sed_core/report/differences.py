@@ -20,6 +20,8 @@ def _outlook(difference: Difference, one_seed: bool) -> str:
         return "for these two models" if one_seed else ""
     if difference.more_seeds:
         return f"about {difference.more_seeds} more seed{'s' * (difference.more_seeds > 1)} would settle it"
+    if difference.needs in ("detections", "groups"):
+        return "nothing detected" if difference.needs == "detections" else "too few clips that are independent"
     if difference.needs == "clips":
         return "more seeds would not settle it, more clips may"
     return "more seeds may settle it" if one_seed else f"it would take over {MOST_SEEDS} more seeds"

@@ -10,8 +10,8 @@ import numpy as np
 
 from sed_core.data.corpus import Corpus
 from sed_core.data.events import Reference
-from sed_core.metrics.comparison import FEWEST_CLIPS, Replicates, resample
-from sed_core.metrics.config import CLIP_METRICS, METRICS
+from sed_core.metrics.comparison import Replicates, resample
+from sed_core.metrics.config import CLIP_METRICS, FEWEST_CLIPS, METRICS
 from sed_core.metrics.errors import overlapping_clips
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.systems import Comparison, from_replicates
@@ -80,6 +80,16 @@ class Findings:
             return "none"
         whole = "{}/{}".format(*self.corpora[dataset].coverage(split.partition("_")[0]))
         return f"{len(self.clips(dataset, split))} of {whole}" if split == OVERLAP else whole
+
+    def has_too_few_clips(self, dataset: str, split: str) -> bool:
+        return self.has(dataset, split) and len(self.clips(dataset, split)) < FEWEST_CLIPS
+
+    def detected_nothing(self, dataset: str, arm: str, split: str) -> bool:
+        """With every finished seed. A hit shows without opening the detections."""
+        cells = self.cells.get((dataset, arm), {}).values() if self.has(dataset, split) else ()
+        metric = "segment_f1_micro" if self.is_timed(dataset) else "clip_f1_micro"
+        found = (self.summary(cell, split)[metric] > 0 or self.evaluation(cell, split).has_detections for cell in cells)
+        return bool(cells) and not any(found)
 
     def evaluation(self, cell: Trained, split: str) -> Evaluation:
         evaluation: Evaluation = self._opened(cell.dataset, cell.outputs, split.partition("_")[0])

@@ -100,6 +100,13 @@ def _cautions(config: TableConfig, findings: Findings) -> list[str]:
     return notes
 
 
+def _clips_cell(findings: Findings, row: _Row, split: str) -> str:
+    """With what keeps the row from being a plain result. It stands in the row, since notes get lost."""
+    doubts = ["too few clips"] * findings.has_too_few_clips(row.dataset, split)
+    doubts += ["nothing detected"] * findings.detected_nothing(row.dataset, row.arm, split)
+    return findings.coverage(row.dataset, split) + (f" ({'; '.join(doubts)})" if doubts else "")
+
+
 def score_table(config: TableConfig, findings: Findings) -> tuple[Grid, Records]:
     rows = _rows(config, findings)
     columns = _columns(config, findings, rows)
@@ -134,7 +141,7 @@ def score_table(config: TableConfig, findings: Findings) -> tuple[Grid, Records]
             any_published |= bool(published)
             place = row.dataset, split, row.arm, row.statistic, len(values), findings.coverage(row.dataset, split)
             records.append([*place, metric, *mean_and_spread(values), published])
-        cells.append([*line, row.seeds, ", ".join(findings.coverage(row.dataset, split) for split in row.splits)])
+        cells.append([*line, row.seeds, ", ".join(_clips_cell(findings, row, split) for split in row.splits)])
     notes = {
         "Mean ± standard deviation over seeds." if findings.seeds > 1 else "One seed, so the spread is unknown.": True,
         PUBLISHED_NOTE: any_published,

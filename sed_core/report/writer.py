@@ -29,6 +29,8 @@ class Writer:
     figures: Mapping[str, FigureConfig]
     page: PageConfig
     out: Path
+    # The data sets whose audio the page may hold.
+    audible: Sequence[str] = ()
 
     def write(self, name: str, description: str, missing: str, notes: Sequence[str]) -> Report:
         """Writes each table and figure, and returns the report that shows them."""
@@ -131,4 +133,4 @@ class Writer:
         yield self._picture(self._caption("PSD-ROC", dataset), plots.roc_figure(findings, dataset, arms))
         for clip in clip_plots.example_clips(findings, dataset, arms, self.page.examples):
             picture = self._picture(f"Example: {clip.name}", clip_plots.example_figure(clip, arms))
-            yield replace(picture, mp3=clip.as_mp3())
+            yield replace(picture, mp3=clip.as_mp3()) if dataset in self.audible else picture

@@ -49,6 +49,9 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
         bands = torch.arange(decibels.shape[2], device=decibels.device) - batch["pitch"][:, None, None]
         decibels = decibels.gather(2, bands.clamp(0, decibels.shape[2] - 1).expand_as(decibels))
     magnitudes = (decibels.float() / DB_PER_NEPER).exp()
+    if "click_frames" in batch:
+        click = batch["click_frames"][:, :, None] * valid_frames(lengths, decibels.shape[1]) * batch["click_bands"]
+        magnitudes = torch.hypot(magnitudes, click)
     if "noise" in batch:
         level = batch["noise"][:, None, None] * valid_frames(lengths, decibels.shape[1])
         magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)

@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sed_core.features.config import BACKGROUND_DB, FeatureConfig
+from sed_core.features.mel_scale import band_edges
 from sed_core.training.config import FilterAugmentConfig, MixupConfig, Recipe
 
 Draws = dict[str, NDArray[Any]]
+# Above the background.
+_CLICK_DB = (15, 65)
 
 
 def draw_augmentation(recipe: Recipe, seed: int, step: int) -> Draws:
@@ -37,7 +41,22 @@ def draw_augmentation(recipe: Recipe, seed: int, step: int) -> Draws:
             draws[view] = _band_gains(config.filter, clips, recipe.features.mels, rng)
     if config.pitch:
         draws["pitch"] = np.rint(rng.uniform(-1, 1, clips) * config.pitch * recipe.features.mels).astype(np.int64)
+    if config.clicks:
+        draws |= _clicks(config.clicks, clips, recipe.features, rng)
     return draws
+
+
+def _clicks(share: float, clips: int, features: FeatureConfig, rng: np.random.Generator) -> Draws:
+    """An impulse's mel magnitudes are the STFT window's value at its place, times each band's width."""
+    level = 10 ** ((BACKGROUND_DB + rng.uniform(*_CLICK_DB, clips)) / 20) * (rng.random(clips) < share)
+    from_centre = rng.integers(features.samples, size=(clips, 1)) - np.arange(features.frames) * features.hop
+    phase = from_centre / features.n_fft
+    window = np.where(abs(phase) < 0.5, 0.54 + 0.46 * np.cos(2 * np.pi * phase), 0)
+    widths = (edges := band_edges(features))[2:] - edges[:-2]
+    return {
+        "click_frames": (level[:, None] * window).astype("f4"),
+        "click_bands": (widths / widths.mean()).astype("f4"),
+    }
 
 
 def _mixup(config: MixupConfig, sizes: dict[str, int], rng: np.random.Generator) -> Draws:

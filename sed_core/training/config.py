@@ -31,6 +31,8 @@ class BatchConfig(Settings):
     strong_as_weak: bool | None = None
     # Batch norm sees, and the consistency loss averages, one kind at a time.
     separate: bool = False
+    # Where weak clips are scarce, their part of the batch and the weight of their losses shrink to their share.
+    follow_corpus: bool = False
 
     def check(self) -> None:
         require(self.strong + self.weak > 0, "strong or weak must be above 0")
@@ -103,6 +105,10 @@ class AugmentConfig(Settings):
     filter: FilterAugmentConfig | None = None
     # Each clip moves up or down by at most this share of the mel bands.
     pitch: float | None = setting(None, above=0, at_most=0.5)
+    # This share of the labelled clips in a batch is replaced by generated noise without events.
+    plain_noise: float | None = setting(None, above=0, at_most=0.5)
+    # This share of the clips gets a one-sample click, which is no event.
+    clicks: float | None = setting(None, above=0, at_most=1)
 
 
 @dataclass(frozen=True, kw_only=True)

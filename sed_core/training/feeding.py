@@ -15,9 +15,11 @@ from torch import Tensor
 
 from sed_core import formats
 from sed_core.data.events import Events
+from sed_core.features.config import SILENCE_DB
 from sed_core.timegrid import Ints, TimeGrid
 from sed_core.training.config import Recipe
 from sed_core.training.device import prediction_batch
+from sed_core.training.normalise import valid_frames
 
 Tensors = dict[str, Tensor]
 
@@ -119,6 +121,19 @@ def batch_rows(clips: int, size: int, seed: int, stream: int, step: int) -> Ints
         return np.concatenate([_shuffled(clips, seed, stream, step * epochs + i) for i in range(epochs)])[:size]
     epoch, position = divmod(step, clips // size)
     return _shuffled(clips, seed, stream, epoch)[position * size : (position + 1) * size]
+
+
+def with_plain_noise(batch: Tensors, noise: ClipFrames, share: float, seed: int, step: int) -> Tensors:
+    """Replace about `share` of the labelled clips with rows of `noise` of the same length, which hold no event."""
+    rng, decibels, first = np.random.default_rng([seed, 3, step]), batch["decibels"], 0
+    for labels in (batch[kind] for kind in ("strong", "weak") if kind in batch):
+        if len(chosen := np.flatnonzero(rng.random(len(labels)) < share)):
+            labels.index_fill_(0, rows := to_device(chosen, labels.device), 0)
+            valid = valid_frames(batch["lengths"][first + rows], decibels.shape[1])
+            windows = noise.take(rng.integers(len(noise), size=len(chosen)))
+            decibels.index_copy_(0, first + rows, torch.where(valid, windows, SILENCE_DB))
+        first += len(labels)
+    return batch
 
 
 def draw_batch(sources: dict[str, Source], sizes: dict[str, int], seed: int, step: int) -> Tensors:

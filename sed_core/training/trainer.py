@@ -18,7 +18,7 @@ from sed_core.training.augment import Examples, augment
 from sed_core.training.augment_draws import draw_augmentation
 from sed_core.training.config import OptimiserConfig, Recipe
 from sed_core.training.device import choose_precision, uncompiled
-from sed_core.training.feeding import Source, Tensors, draw_batch, to_device
+from sed_core.training.feeding import ClipFrames, Source, Tensors, draw_batch, to_device, with_plain_noise
 from sed_core.training.flat import FlatParameters
 from sed_core.training.losses import TERMS, loss_terms
 from sed_core.training.losses.forward import Forward
@@ -35,8 +35,11 @@ warnings.filterwarnings("ignore", "RNN module weights are not part of single con
 
 
 class Trainer:
-    def __init__(self, recipe: Recipe, sources: dict[str, Source], classes: int, seed: int) -> None:
-        self.recipe, self.sources, self.seed = recipe, dict(sources), seed
+    def __init__(
+        self, recipe: Recipe, sources: dict[str, Source], classes: int, seed: int, noise: ClipFrames | None = None
+    ) -> None:
+        """`noise` is for `augment.plain_noise`."""
+        self.recipe, self.sources, self.seed, self._noise = recipe, dict(sources), seed, noise
         config = recipe.train
         self.device = device = next(iter(sources.values())).frames.device
         self.precision = choose_precision(device, config.precision)
@@ -125,6 +128,8 @@ class Trainer:
                 self._bags, predict(self.student, self.normaliser, batches, self.recipe)[1]
             )
         inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1)
+        if self._noise and config.augment.plain_noise:
+            inputs = with_plain_noise(inputs, self._noise, config.augment.plain_noise, self.seed, update)
         draws = draw_augmentation(self.recipe, self.seed, update)
         rate = schedule.learning_rate(config.optimiser, update, self.steps)
         pull = 1 - schedule.teacher_decay(config.teacher, update)

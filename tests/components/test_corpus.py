@@ -109,12 +109,3 @@ def test_hashes_are_remembered_but_a_change_that_keeps_size_and_mtime_is_seen(co
     after = open_source(str(corpus), tmp_path).hashes()
     assert read == [path]
     assert [name for name in after if after[name] != before[name]] == ["audio/train/weak/weak_00001.wav"]
-
-
-def test_quick_hashes_tell_the_same_files_apart_as_whole_ones(corpus, tmp_path):
-    content = (corpus / "audio/train/weak/weak_00001.wav").read_bytes()
-    (corpus / "copy.wav").write_bytes(content)
-    (corpus / "almost.wav").write_bytes(content[:-2] + b"ab")
-    with open_source(str(corpus), tmp_path).files(quickly=True) as files:
-        assert files.hashes["copy.wav"] == files.hashes["audio/train/weak/weak_00001.wav"]
-        assert len(set(files.hashes.values())) == len(files.hashes) - 1

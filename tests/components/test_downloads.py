@@ -13,6 +13,7 @@ from sed_components.benchmark_data import archives, seals, transfer, youtube
 from sed_components.benchmark_data.catalogue import Remote
 from sed_components.sources import AudioPlace
 from sed_core.errors import InputError, JobError
+from sed_pipelines.planner import Request, plan_study
 from support.file_server import file_server
 
 CONTENT = np.random.default_rng(0).bytes(300_000)
@@ -169,6 +170,27 @@ def test_a_passing_fault_a_torn_record_and_a_damaged_clip_cost_no_clip(server, t
     with pytest.raises(JobError, match="No space left"):
         get(clips, tmp_path)
     assert (get(clips, tmp_path), set(asked), (tmp_path / "2.flac").read_text()) == ({}, {"2"}, "2")
+
+
+def test_a_clip_that_merely_failed_is_left_out_only_on_request(server, tmp_path, monkeypatch):
+    clips, failing = [str(number) for number in range(200)], {"7"}
+
+    def save(clip, path):
+        if clip not in failing:
+            path.write_text(clip)
+        return "Connection reset" * (clip in failing)
+
+    monkeypatch.setattr(youtube, "_save", save)
+    with pytest.raises(JobError, match=r"1 clips are not gone.*\(7\).*--set data\.skip_failed_downloads=true"):
+        get(clips, tmp_path)
+    assert list(youtube.download_clips(clips, tmp_path, lambda *_: None, skip_failed=True)) == ["7"]
+    failing.clear()
+    assert get(clips, tmp_path) == {}
+    plain, skipping = (
+        plan_study(Request("esa-net", overrides=given)).datasets["desed"]
+        for given in (["data.seed=1"], ["data.skip_failed_downloads=true"])
+    )
+    assert (plain.data, skipping.data.skip_failed_downloads) == (None, True)
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.write_text("b"), lambda path: path.unlink()])

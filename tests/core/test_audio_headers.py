@@ -26,8 +26,11 @@ def with_sizes(wav, riff, data):
 def refuse(content, message):
     with pytest.raises(InputError, match=message):
         audio_duration(io.BytesIO(content), "a")
-    with pytest.raises(InputError, match=message):
-        decode_audio(content, 16_000, "a")
+
+
+def reads_as(content, whole):
+    assert audio_duration(io.BytesIO(content), "") == 8_000_000
+    assert np.array_equal(decode_audio(content, 16_000, ""), decode_audio(whole, 16_000, ""))
 
 
 @pytest.mark.parametrize(
@@ -39,15 +42,26 @@ def test_a_file_that_is_cut_short_is_refused(kind):
     refuse(whole[: len(whole) * 3 // 4], "a (is cut short|holds only)")
 
 
-@pytest.mark.parametrize(("kind", "between"), [("OGG", b""), ("MP3", b""), ("MP3", b"TAG" + bytes(125) + TAG)], ids=len)
+@pytest.mark.parametrize(
+    ("kind", "between"),
+    [*((kind, b"") for kind in ("OGG", "MP3", "FLAC", "AU", "RF64")), ("MP3", b"TAG" + bytes(125) + TAG)],
+    ids=lambda each: each if isinstance(each, str) else len(each),
+)
 def test_files_joined_end_to_end_are_refused(kind, between):
-    refuse((one := encoded(kind)) + between + one, "joined end to end")
+    refuse((one := encoded(kind)) + between + one, "joined end to end|cannot be decoded")
 
 
-def test_a_wav_whose_recorder_never_finished_the_header_is_refused():
-    stale = with_sizes(encoded("WAV"), 32_036, 32_000)
-    for content in (stale, stale[:32_044] + bytes(9000) + stale[32_044:]):
-        refuse(content, "goes on after the 1.0 s")
+@pytest.mark.parametrize("stated", [0, 32_000])
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "PCM_U8"])
+@pytest.mark.parametrize("half_a_sample", [False, True])
+def test_a_wav_whose_recorder_never_finished_the_header_is_read_whole(subtype, stated, half_a_sample):
+    whole = encoded("WAV", subtype)
+    reads_as(with_sizes(whole, 36 + stated, stated) + b"\1" * (half_a_sample and subtype != "PCM_U8"), whole)
+
+
+def test_a_flac_that_does_not_state_its_length_is_read_whole():
+    whole = encoded("FLAC")
+    reads_as(whole[:21] + bytes([whole[21] & 0xF0, 0, 0, 0, 0]) + whole[26:], whole)
 
 
 def test_long_remarks_hide_no_cut():

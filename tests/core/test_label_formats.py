@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from sed_core.data import detections
+from sed_core.data.config import DataConfig
 from sed_core.data.labels import Reading, read_labels
 from sed_core.data.tag_lists import split_tags
 from sed_core.errors import InputError
@@ -19,9 +20,9 @@ RAVEN_ROWS = "1\tSpectrogram 1\t1\t0.5\t1.25\t0\t9\tstop\n2\tSpectrogram 1\t1\t2
 JAMS = {"namespace": "tag_open", "data": {"time": [0.5, 2], "duration": [0.75, 1], "value": ["stop", 0]}}
 
 
-def read(tmp_path, name, content, **reading):
+def read(tmp_path, name, content, **config):
     (tmp_path / name).write_text(content, newline="")
-    return read_labels(tmp_path / name, Reading(**reading))
+    return read_labels(tmp_path / name, Reading(DataConfig(**config)))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_two_columns_that_could_be_the_label_need_a_choice(tmp_path):
     with pytest.raises(InputError, match=r"'Species' and 'Call Type' could each be event_label.*data\.label_column"):
         read(tmp_path, "a.txt", table)
     assert read(tmp_path, "a.txt", table, label_column="call type").classes == {"song"}
-    with pytest.raises(InputError, match="no column 'event_label'"):
+    with pytest.raises(InputError, match="no column 'misspelt'"):
         read(tmp_path, "a.txt", table, label_column="misspelt")
     remarks = table.replace("Call Type", "Annotation")
     with pytest.raises(InputError, match="'Annotation' and 'Species' could each be"):
@@ -96,15 +97,16 @@ def test_files_that_people_saved(name, count, first, classes):
         (["Dog, Cat"], [], {"Dog", "Cat"}),
         (["Café, door,Dog"], ["Café, door"], {"Café, door", "Dog"}),
         (['Dog, "Café, door"'], [], {"Café, door", "Dog"}),
-        (["Air horn, truck horn", "Car,Air horn, truck horn"], [], {"Air horn, truck horn", "Car"}),
+        (["Car,Air horn, truck horn"], ["Air horn, truck horn"], {"Air horn, truck horn", "Car"}),
+        (["rain,wind", "rain,wind"], [], {"rain", "wind"}),
         (["Dog", "Dog, Cat", "Dog, Cat"], [], {"Dog", "Cat"}),
         (["Dog", "Dog; Cat|NA"], [], {"Dog", "Cat", "NA"}),
-        (["a;b"], [], {"a;b"}),
+        (["a;b"], [], {"a", "b"}),
         (["['Dog', 'a, b']"], [], {"Dog", "a, b"}),
     ],
 )
 def test_tags_in_one_cell(cells, known, last):
-    assert split_tags(cells, set(known))[cells[-1]] == last
+    assert split_tags(cells, set(known), None, "")[cells[-1]] == last
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -115,7 +117,7 @@ def test_what_detect_writes_reads_back_unchanged(tmp_path, seed):
     expected = [(str(name), *span) for name, span in zip(rng.permutation(names), times, strict=True)]
     found = [detections.Detection(on / 1e6, off / 1e6, name, 0.5) for name, on, off in expected]
     written = {
-        "t.tsv": [detections.tab_line(*detections.TSV_COLUMNS), *detections.tsv_lines("x/a.wav", found)],
+        "t.tsv": [detections.tab_line(*detections.TSV_COLUMNS), *detections.table_lines("x/a.wav", found)],
         "a" + detections.ENDINGS["raven"]: detections.raven_lines(found, 0, 8000),
         "a" + detections.ENDINGS["audacity"]: detections.audacity_lines(found),
     }
@@ -132,12 +134,11 @@ def test_scoring_takes_folders_of_label_files(tmp_path):
     assert score(tmp_path / "truth", detections=tmp_path / "found").metrics["event_f1_macro"] == pytest.approx(2 / 3)
 
 
-def test_a_comma_belongs_to_a_species_name_unless_the_column_holds_lists(tmp_path):
-    rows, parts = 'a,"Warbler, Reed"\nb,"Warbler, Sedge"\n', {"Warbler", "Reed", "Sedge"}
-    assert read(tmp_path, "t.csv", f"file,species\n{rows}").classes == {"Warbler, Reed", "Warbler, Sedge"}
-    assert read(tmp_path, "t.csv", f"file,species\n{rows}c,Reed").classes == parts
-    assert read(tmp_path, "t.csv", 'file,species\na,"Warbler,\xa0Reed"').classes == {"Warbler,\xa0Reed"}
-    assert read(tmp_path, "t.csv", f"file,label\n{rows}").classes == parts
+def test_a_comma_in_a_column_of_single_names_needs_a_choice_unless_the_column_holds_lists(tmp_path):
+    table = 'file,species\na,"Warbler, Reed"\nb,"Warbler, Sedge"\n'
+    with pytest.raises(InputError, match=r"'Warbler, Reed' could be one class or two.*data\.whole_names"):
+        read(tmp_path, "t.csv", table)
+    assert read(tmp_path, "t.csv", f"{table}c,Warbler").classes == {"Warbler", "Reed", "Sedge"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

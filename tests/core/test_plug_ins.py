@@ -99,14 +99,14 @@ def test_each_class_gets_the_filter_that_suits_it():
 def test_every_plug_in_goes_with_every_model(name):
     recipe = narrow(name)
     loss = replace(recipe.train.loss, fpsl=c.FpslConfig(mask="class", extent=0.5), foreground=c.ForegroundConfig())
-    chain = replace(recipe.train.augment, pitch=0.1, mixup=c.MixupConfig(union=True))
+    chain = replace(recipe.train.augment, pitch=0.1, clicks=0.5, mixup=c.MixupConfig(union=True))
     recipe = with_muon(replace(recipe, train=replace(recipe.train, loss=loss, augment=chain)))
     finer = {"subframes": 4} if "crnn" in name else {}
     recipe = replace(recipe, model=replace(recipe.model, pooling_power=1, **finer))
     trainer = Trainer(recipe, random_sources(recipe, 3, torch.device("cpu"), clips=10), 3, 0)
     assert torch.stack([trainer.step(update) for update in range(1, 5)]).isfinite().all()
     trainer.prepare_for_scoring()
-    frame, clip = trainer.student(torch.randn(4, recipe.features.frames, recipe.features.mels))
+    frame, clip = trainer.student.eval()(torch.randn(4, recipe.features.frames, recipe.features.mels))
     torch.testing.assert_close(clip, frame.square().sum(1) / frame.sum(1))
 
 

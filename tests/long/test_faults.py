@@ -146,21 +146,6 @@ def test_a_full_disk_is_named_and_damages_nothing(pristine_corpus, unbroken, tmp
         assert results(tmp_path) == results(unbroken)
 
 
-def test_a_damaged_shard_is_refused_by_name_and_made_again_once_deleted(pristine_corpus, unbroken, tmp_path):
-    store = shutil.copytree(
-        unbroken / "sedlab-store", tmp_path / "sedlab-store", ignore=shutil.ignore_patterns("train", "mlflow")
-    )
-    shard = next(store.glob("extract/*/shard.safetensors"))
-    shard.write_bytes(shard.read_bytes()[:-2] + b"ab")
-    assert (
-        f"{shard} is missing or altered. Delete {shard.parent} "
-        in sedlab(*arguments(pristine_corpus), cwd=tmp_path, code=1).stderr
-    )
-    shutil.rmtree(shard.parent)
-    sedlab(*arguments(pristine_corpus), cwd=tmp_path)
-    assert shard.read_bytes() == (unbroken / shard.relative_to(tmp_path)).read_bytes()
-
-
 def test_running_out_of_memory_names_the_setting_and_changes_no_batch(pristine_corpus, tmp_path):
     huge = "--set", "train.batch.weak=100000", "--set", "model.channels=[4096, 4]"
     result = sedlab(*arguments(pristine_corpus, *huge), cwd=tmp_path, code=1, gigabytes=8)

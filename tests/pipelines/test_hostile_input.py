@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_core.data.labels import read_labels
+from sed_core.data.labels import Reading, read_labels
 from support.studies import TINY_STUDY, records, sedlab
 
 ARM = "arms: {a: {extends: demo/crnn, %s}}"
@@ -106,4 +106,4 @@ def test_names_stay_text_everywhere(corpus, tmp_path):
     )
     (tmp_path / "found.tsv").write_text(found.stdout)
     assert "\t=" not in found.stdout
-    assert read_labels(tmp_path / "found.tsv").classes == {*names.values(), "Siren"}
+    assert read_labels(tmp_path / "found.tsv", Reading(of_detector=True)).classes == {*names.values(), "Siren"}

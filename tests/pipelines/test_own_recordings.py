@@ -145,7 +145,7 @@ def test_the_three_formats_agree_and_no_label_file_is_replaced(home, model, tmp_
     assert len(expected) > 20
     for name in ("raven", "audacity"):
         sedlab("detect", model, home / "mine", "--format", name, "--out", name, cwd=tmp_path)
-        files = [read_labels(path).events for path in (tmp_path / name).iterdir()]
+        files = [read_labels(path).events for path in (tmp_path / name).glob("*.txt")]
         assert len(files) == 25
         assert {clip: events for file in files for clip, events in file.items() if events} == expected
     assert "event_f1_macro" in sedlab("score", "--truth", home / "mine", "--detections", "raven", cwd=tmp_path).stdout
@@ -216,7 +216,18 @@ def test_tags_of_long_recordings_train_a_model_that_finds_where_the_sound_is(tmp
     (tmp_path / "study.yaml").write_text(STUDY + "  tuned: {extends: crnn, postprocess: {threshold: search}}")
     # These tones are plain to hear at any share of a mixture, so the published mixup would teach scores near 0.5.
     unmixed = [f"--set=train.{each}" for each in ("augment.mixup=null", "steps=500", "calibration_clips=256")]
-    result = sedlab("run", "study.yaml", "--data", "mine", *unmixed, "--out", "out", cwd=tmp_path)
+    result = sedlab(
+        "run",
+        "study.yaml",
+        "--data",
+        "mine",
+        *unmixed,
+        "--set",
+        "data.whole_names=['Café, door']",
+        "--out",
+        "out",
+        cwd=tmp_path,
+    )
     assert "Clip mAP" in result.stdout
     assert figures(tmp_path / "out") == {"clip_f1_macro": 1, "clip_f1_micro": 1, "clip_map": 1}
     detector = Detector.load(records(tmp_path / "out/runs.csv")[0]["model"])

@@ -142,6 +142,7 @@ def test_a_bad_study_is_refused_with_its_cause(plan, text, options, message):
 
 def fitted(study, arm, subsets, seconds=10, timed=True, overrides=()):
     facts = {"sizes": dict.fromkeys(subsets.split(), 5), "longest": seconds * 10**6, "timed": timed}
+    facts |= {"seconds": facts["sizes"], "typical_lengths": []}
     return fit_arm(plan_study(Request(study, overrides=overrides)).arms[arm], facts, "here")
 
 
@@ -175,7 +176,7 @@ def test_an_arm_trains_on_what_there_is_or_says_what_it_needs():
 
 def test_branches_by_duration_come_from_the_training_labels():
     arm = plan_study(Request("quick", overrides=["esa-net:model.duration_groups=2"])).arms["esa-net"]
-    facts = {"sizes": {"strong": 1, "validation": 1}, "longest": 10**7, "timed": True}
+    facts = {"sizes": {"strong": 1, "validation": 1}, "seconds": {}, "longest": 10**7, "timed": True}
     assert fit_arm(arm, facts | {"typical_lengths": [9, 1, 8, 3, 2]}, "here")[0].model.branch_of == (1, 0, 1, 0, 0)
     with pytest.raises(InputError, match="needs strong training labels of every class"):
         fit_arm(arm, facts | {"typical_lengths": [9, 0]}, "here")

@@ -89,7 +89,11 @@ def test_a_released_store_opens_whole(release, tmp_path):
 
 def test_every_format_is_stored_with_its_version_and_a_newer_one_is_refused(monkeypatch):
     kinds = {path: header_of(path)["format"].removeprefix("sedlab-") for path in versioned_files(RELEASES[-1])}
-    assert {kind: header_of(path)["format_version"] for path, kind in kinds.items()} == formats.VERSIONS, "add a store"
+    versions = {kind: header_of(path)["format_version"] for path, kind in kinds.items()}
+    versions["written"] = json.loads((RELEASES[-1] / "out/.sedlab-written").read_text().splitlines()[-1])[
+        "format_version"
+    ]
+    assert versions == formats.VERSIONS, "add a store"
     for path, kind in kinds.items():
         monkeypatch.setitem(formats.VERSIONS, kind, header_of(path)["format_version"] - 1)
         with pytest.raises(InputError, match=rf"{path.name} has {kind} format \d, newer than \d\. Upgrade sedlab"):

@@ -53,7 +53,7 @@ def make(target):
         )
         shutil.copytree(home / "store", target / "store", ignore=shutil.ignore_patterns("mlflow", "scratch"))
         (target / "out").mkdir()
-        for file in ("study.json", "runs.csv"):
+        for file in ("study.json", "runs.csv", ".sedlab-written"):
             (target / "out" / file).write_text((home / "out" / file).read_text().replace(f"{home}/", ""))
         _add_checkpoint(home, target)
 

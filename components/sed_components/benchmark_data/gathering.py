@@ -61,7 +61,10 @@ def is_another_corpus(benchmark: Benchmark, copy: Files) -> bool:
 
 
 class Gatherer:
-    def __init__(self, name: str, benchmark: Benchmark, copy: Files | None, context: Context) -> None:
+    def __init__(
+        self, name: str, benchmark: Benchmark, copy: Files | None, context: Context, skip_failed: bool = False
+    ) -> None:
+        self._skip_failed = skip_failed
         self._name, self._benchmark, self._copy, self._context = name, benchmark, copy, context
         # Shared by the benchmarks, some of which have the same clips.
         self._cache = context.scratch / "downloads"
@@ -149,7 +152,7 @@ class Gatherer:
             audio = _audio(part, labels, paths)
         else:
             folder, labels = self._cache / "youtube", self._official_labels(part)
-            absent = youtube.download_clips(sorted(labels.events), folder, progress)
+            absent = youtube.download_clips(sorted(labels.events), folder, progress, self._skip_failed)
             audio = {clip: f"{clip}.flac" for clip in labels.events if clip not in absent}
         return self._part(part, labels, {clip: self._keep(folder / path, part) for clip, path in audio.items()}, absent)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sed_components.benchmark_data import seals
 from sed_components.benchmark_data.transfer import Progress
+from sed_core.data.config import option
 from sed_core.errors import InputError, JobError, some_of
 
 WATCH = "https://www.youtube.com/watch?v="
@@ -106,8 +107,11 @@ def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
     return ""
 
 
-def download_clips(clips: Sequence[str], folder: Path, progress: Progress) -> dict[str, str]:
-    """Fill `folder` with `<clip>.flac`. Returns why each of the others is missing."""
+def download_clips(clips: Sequence[str], folder: Path, progress: Progress, skip_failed: bool = False) -> dict[str, str]:
+    """Fill `folder` with `<clip>.flac`. Returns why each of the others is missing.
+
+    A corpus is kept for good, so it lacks a clip only if the video is gone, or with `skip_failed`.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     stopped, reasons, failed = threading.Event(), dict[str, str](), list[str]()
     get = partial(_get, folder=folder, stopped=stopped)
@@ -123,4 +127,7 @@ def download_clips(clips: Sequence[str], folder: Path, progress: Progress) -> di
             reasons.update(zip(failed, pool.map(get, failed), strict=True))
         finally:
             stopped.set()
+    if not skip_failed and (failed := [clip for clip in failed if reasons[clip].startswith(_HAS_FAILED)]):
+        remedy = f"Run again to retry them, or go on without them: {option(skip_failed_downloads=True)}"
+        raise JobError(f"{len(failed)} clips are not gone, but {reasons[failed[0]]} ({some_of(failed)}). {remedy}.")
     return {clip: reason for clip, reason in reasons.items() if reason}

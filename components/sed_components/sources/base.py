@@ -7,14 +7,25 @@ from pathlib import Path
 from typing import Any
 
 from sed_core.data.assembly import Files
-from sed_core.data.names import SPREADSHEET_SUFFIXES, UNREADABLE_SUFFIXES, is_audio, is_hidden, is_label_file
+from sed_core.data.names import (
+    AUDIO_SUFFIXES,
+    LABEL_SUFFIXES,
+    OTHER_BINARY_SUFFIXES,
+    OTHER_TEXT_SUFFIXES,
+    UNREADABLE_SUFFIXES,
+)
 from sed_core.files import replacing
 from sed_core.settings import fingerprint
+from sed_core.written import DETECTIONS_RECORD
+
+
+def is_read_in_place(path: str) -> bool:
+    """The files that `Files.root` must hold: labels, what may be labels, and the record of sedlab's own."""
+    return path.lower().endswith((*LABEL_SUFFIXES, *OTHER_TEXT_SUFFIXES, DETECTIONS_RECORD))
 
 
 def is_corpus_file(path: str) -> bool:
-    is_known = is_audio(path) or path.lower().endswith(UNREADABLE_SUFFIXES + SPREADSHEET_SUFFIXES)
-    return (is_known or is_label_file(path)) and not is_hidden(path)
+    return is_read_in_place(path) or path.lower().endswith(AUDIO_SUFFIXES + UNREADABLE_SUFFIXES + OTHER_BINARY_SUFFIXES)
 
 
 class DataSource(ABC):
@@ -27,8 +38,7 @@ class DataSource(ABC):
         """Changes whenever a corpus file does. It is quick once the files have been seen."""
 
     @abstractmethod
-    def files(self, quickly: bool = False) -> AbstractContextManager[Files]:
-        """With `quickly`, a hash need only tell its file from the others."""
+    def files(self) -> AbstractContextManager[Files]: ...
 
     @abstractmethod
     def read(self, path: str) -> bytes | None:

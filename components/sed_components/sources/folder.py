@@ -2,9 +2,7 @@
 
 import os
 import time
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,24 +27,18 @@ def _reading() -> Iterator[None]:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def _sample_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        file.seek((size := file.seek(0, os.SEEK_END)) // 2)
-        return f"{size}-{zlib.crc32(file.read(2**14))}"
-
-
 class FolderSource(DataSource):
     def digest(self) -> str:
         return fingerprint(self.hashes())
 
     @contextmanager
-    def files(self, quickly: bool = False) -> Iterator[Files]:
+    def files(self) -> Iterator[Files]:
         from sed_core.data.audio import audio_duration, audio_rate
 
         root = Path(self.location)
         yield Files(
             root,
-            self._telling_hashes() if quickly else self.hashes(),
+            self.hashes(),
             lambda path: audio_duration(root / path, root / path),
             lambda path: audio_rate(root / path),
         )
@@ -60,22 +52,16 @@ class FolderSource(DataSource):
         known, started = self._recall(), time.time_ns()
         stamps = self._stamps()
         stale = [path for path, stamp in stamps.items() if known.get(path, [])[:3] != stamp]
-        fresh = self._hashed(stale, sha256_of)
+        fresh = self._hashed(stale)
         hashes = {path: fresh.get(path) or known[path][3] for path in sorted(stamps)}
         if stale:
             settled = (path for path, stamp in stamps.items() if stamp[2] < started - _SETTLED_NS)
             self._remember({path: [*stamps[path], hashes[path]] for path in settled})
         return hashes
 
-    def _telling_hashes(self) -> dict[str, str]:
-        """Only files that agree in size and in a sample are read whole."""
-        sampled = self._hashed(list(self._stamps()), _sample_hash)
-        count = Counter(sampled.values())
-        return sampled | self._hashed([path for path, each in sampled.items() if count[each] > 1], sha256_of)
-
-    def _hashed(self, paths: list[str], hash_of: Callable[[Path], str]) -> dict[str, str]:
+    def _hashed(self, paths: list[str]) -> dict[str, str]:
         with _reading(), ThreadPoolExecutor(usable_cores()) as pool:
-            return dict(zip(paths, pool.map(hash_of, (Path(self.location, path) for path in paths)), strict=True))
+            return dict(zip(paths, pool.map(sha256_of, (Path(self.location, path) for path in paths)), strict=True))
 
     def _stamps(self) -> dict[str, list[int]]:
         if not (root := Path(self.location)).is_dir():

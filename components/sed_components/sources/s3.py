@@ -10,11 +10,12 @@ from functools import cached_property
 from pathlib import Path
 
 from sed_components.s3 import TRANSFERS, S3Folder
-from sed_components.sources.base import DataSource, is_corpus_file
+from sed_components.sources.base import DataSource, is_corpus_file, is_read_in_place
 from sed_core.data.assembly import Files
-from sed_core.data.names import is_audio, is_label_file
+from sed_core.data.names import is_audio, is_hidden
 from sed_core.errors import InputError
 from sed_core.settings import fingerprint
+from sed_core.written import own_entries
 
 
 class S3Source(DataSource):
@@ -27,7 +28,16 @@ class S3Source(DataSource):
         listed = self._folder.etags()
         if not listed:
             raise InputError(f"{self.location} holds no corpus. Check the address.")
-        return {path: etag for path, etag in listed.items() if is_corpus_file(path)}
+        return {path: listed[path] for path in self._users_files("", list(listed)) if is_corpus_file(path)}
+
+    def _users_files(self, folder: str, below: list[str]) -> Iterator[str]:
+        """As `files_under`. `folder` is empty or ends with a slash, and the paths `below` it are relative to it."""
+        entries: dict[str, list[str]] = {}
+        for name, _, rest in (path.partition("/") for path in below):
+            entries.setdefault(name, []).extend(filter(None, [rest]))
+        own = own_entries(Path(folder).name, entries, lambda name: self.read(folder + name) or b"")
+        for name in sorted(name for name in entries.keys() - own if not is_hidden(name)):
+            yield from self._users_files(f"{folder}{name}/", entries[name]) if entries[name] else [folder + name]
 
     def digest(self) -> str:
         return fingerprint(self._etags())
@@ -36,7 +46,7 @@ class S3Source(DataSource):
         return self._folder.read(path)
 
     @contextmanager
-    def files(self, quickly: bool = False) -> Iterator[Files]:
+    def files(self) -> Iterator[Files]:
         from sed_core.data.audio import audio_duration, audio_rate
 
         etags, known = self._etags(), self._recall()
@@ -55,7 +65,7 @@ class S3Source(DataSource):
         def duration_of(path: str) -> int:
             return audio[path][2] or audio_duration(io.BytesIO(self.read(path) or b""), f"{self.location}/{path}")
 
-        clips, tables = list(filter(is_audio, etags)), list(filter(is_label_file, etags))
+        clips, tables = list(filter(is_audio, etags)), list(filter(is_read_in_place, etags))
         with ThreadPoolExecutor(TRANSFERS) as pool:
             audio = dict(zip(clips, pool.map(describe, clips), strict=True))
         self._remember(audio)

@@ -51,17 +51,19 @@ def _corpus(config: DownloadConfig, context: Context) -> Corpus:
     from sed_core.data.mixer import mix_corpus
     from sed_core.data.own_folder import load_corpus
 
-    source = config.source(context.scratch)
+    source, data = config.source(context.scratch), config.data or DataConfig()
     if config.generate:
         (context.out / GENERATED).mkdir()
         mix_corpus(generated_banks(config.generate), config.generate, context.out / GENERATED)
         source = open_source(str(context.out / GENERATED), context.scratch)
     with source.files() if source else nullcontext() as files:
         if config.benchmark and not (files and is_another_corpus(BENCHMARKS[config.benchmark], files)):
-            corpus = Gatherer(config.benchmark, BENCHMARKS[config.benchmark], files, context).corpus()
+            corpus = Gatherer(
+                config.benchmark, BENCHMARKS[config.benchmark], files, context, data.skip_failed_downloads
+            ).corpus()
         else:
             assert files is not None
-            corpus = load_corpus(files, config.data or DataConfig())
+            corpus = load_corpus(files, data)
     if source and config.path and source.digest() != config.digest:
         raise InputError(f"{config.path} changed while it was being read. Run again once it is complete.")
     return corpus
@@ -81,6 +83,7 @@ def facts_of(corpus: Corpus) -> dict[str, Any]:
     """The notes, and what it takes to fit arms to the corpus without reading it."""
     return {
         "sizes": corpus.sizes,
+        "seconds": {subset: sum(clip.duration for clip in corpus.subset(subset)) / SECOND for subset in corpus.sizes},
         "coverage": {subset: corpus.coverage(subset) for subset in {**corpus.sizes, **corpus.official}},
         "longest": max(clip.duration for clip in corpus.clips),
         "typical_lengths": corpus.typical_lengths(),
@@ -103,4 +106,4 @@ def run(config: DownloadConfig, context: Context) -> Outcome:
     return Outcome(facts_of(corpus), {f"clips/{subset}": size for subset, size in corpus.sizes.items()})
 
 
-DOWNLOAD = Step("download", 4, run, artifacts=(CORPUS,))
+DOWNLOAD = Step("download", 5, run, artifacts=(CORPUS,))

@@ -34,10 +34,11 @@ def run(config: ExtractConfig, context: Context) -> Outcome:
 
     def blocks_of(clip: str) -> Iterator[Floats]:
         data = io.BytesIO(config.audio.read(clip, hashes[clip], context.scratch))
-        return stream_audio(data, config.features.sample_rate, f"{config.audio.locate(clip)}/{clip}")
+        origin = f"{config.audio.locate(clip)}/{clip}"
+        return stream_audio(data, config.features.sample_rate, origin, config.features.channel)
 
     write_shard(context.out / SHARD, list(hashes), blocks_of, config.features, config.stride)
     return Outcome(provenance={"clips": len(hashes)})
 
 
-EXTRACT = Step("extract", 2, run)
+EXTRACT = Step("extract", 3, run, is_rebuilt=True)

@@ -44,6 +44,8 @@ class ReportConfig(Settings):
     tuned: tuple[str, ...]
     paper: Paper | None
     standings: tuple[Standing, ...]
+    # The data sets whose audio the page may hold.
+    audible: tuple[str, ...]
     # The corpus, which is an input, has the audio's hashes.
     audio: dict[str, AudioPlace] = field(metadata={"in_key": False})
 
@@ -86,11 +88,11 @@ def run(config: ReportConfig, context: Context) -> Outcome:
     )
     undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.size]
     missing = f"Missing results: {some_of(undone, 50)}. Run the study again to complete it." if undone else ""
-    writer = Writer(findings, dict(config.tables), dict(config.figures), config.page, context.out)
+    writer = Writer(findings, dict(config.tables), dict(config.figures), config.page, context.out, config.audible)
     report = writer.write(config.name, config.description, missing, config.notes)
     for name, text in {PAGE: report.as_html(), MARKDOWN: report.as_markdown(), TEXT: report.as_text()}.items():
         (context.out / name).write_text(text, encoding="utf-8")
     return Outcome({"complete": not undone}, {"cells_done": len(config.cells) - len(undone)})
 
 
-REPORT = Step("report", 1, run, artifacts=("",))
+REPORT = Step("report", 2, run, artifacts=("",))

@@ -57,4 +57,4 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     return Outcome(metrics=metrics, provenance=resumable.provenance)
 
 
-TRAIN = Step("train", 3, run, ends_run=False)
+TRAIN = Step("train", 4, run, ends_run=False)

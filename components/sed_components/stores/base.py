@@ -22,6 +22,10 @@ MANIFEST = "manifest.json"
 IN_USE = "in-use"
 
 
+class DamagedOutputError(JobError):
+    """A committed file is missing or altered."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What a step says of its output. `facts` serve later steps; the rest is for people."""
@@ -59,7 +63,9 @@ class Output:
             return cls(outcome=Outcome(**content.pop("outcome")), **content)
         except (formats.DamagedError, KeyError, TypeError) as error:
             home = str(origin).rpartition("/")[0]
-            raise JobError(f"{origin} is truncated or altered. Delete {home} to have it made again.") from error
+            raise DamagedOutputError(
+                f"{origin} is truncated or altered. Delete {home} to have it made again."
+            ) from error
 
 
 class StoredFile(NamedTuple):
@@ -143,6 +149,19 @@ class Store(ABC):
         finally:
             shutil.rmtree(attempt, ignore_errors=True)
 
+    def mend(self, output: Output, folder: Path) -> bool:
+        """Put a staged copy's files in place of the output's, if they are what its manifest says."""
+        if is_same := hash_staged(folder) == output.files:
+            for name in output.files:
+                self.put("/".join(filter(None, [output.step, output.key, output.prefix, name])), folder / name)
+        return is_same
+
+    def discard(self, step: str, key: str) -> None:
+        names = [file.name for file in self.listing(f"{step}/{key}/")]
+        self.remove(sorted(names, key=lambda name: not name.endswith(MANIFEST)))
+
     def damaged(self, output: Output, name: str) -> JobError:
         home = f"{self.uri}/{output.step}/{output.key}"
-        return JobError(f"{self.locate(output)}/{name} is missing or altered. Delete {home} to have it made again.")
+        return DamagedOutputError(
+            f"{self.locate(output)}/{name} is missing or altered. Delete {home} to have it made again."
+        )

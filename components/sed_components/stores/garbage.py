@@ -45,7 +45,8 @@ def _is_in_use(attempt: Path) -> bool:
 
 
 def _dead_attempts(staging: Path) -> Iterator[Garbage]:
-    for attempt in sorted(staging.glob("*/")):
+    # A store may share its folder with the user's own files.
+    for attempt in sorted(path for path in staging.glob("*/") if re.fullmatch(r"[a-z]+-\w{8}", path.name)):
         try:
             if not _is_in_use(attempt):
                 size = sum(path.stat().st_size for path in attempt.rglob("*") if path.is_file())

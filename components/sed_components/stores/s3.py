@@ -31,7 +31,7 @@ class S3Store(Store):
     def prepare(self) -> None:
         self._folder.check(writable=True)
         try:
-            self.scratch.mkdir(parents=True, exist_ok=True)
+            (self.scratch / "staging").mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(
                 f"cannot write to the cache {self.scratch}: {error.strerror}. Set SEDLAB_CACHE."

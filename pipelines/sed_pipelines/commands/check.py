@@ -15,6 +15,8 @@ from sed_pipelines.fitting import arm_notes, fit_arm
 from sed_pipelines.planner import Request, plan_study
 from sed_pipelines.study import Arm
 
+_MOST_READINGS = 20
+
 
 def _review(corpus: Corpus, arms: dict[str, Arm], problems: Problems) -> None:
     """Arms are held against the corpus only as far as it could be read."""
@@ -23,6 +25,8 @@ def _review(corpus: Corpus, arms: dict[str, Arm], problems: Problems) -> None:
         with unfit.caught():
             fitted[name] = fit_arm(arm, facts_of(corpus), f"the arm {name}")
     print(*map(as_text, census(corpus)), sep="\n")
+    for reading in corpus.readings[:_MOST_READINGS]:
+        print(f"Read: {reading}")
     for note in (*corpus.notes, *arm_notes(fitted, corpus)):
         print(f"Note: {note}")
     (problems or unfit).refuse()
@@ -35,7 +39,7 @@ def check(request: Request) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         source = config.source(Path(scratch))
         assert source is not None
-        with source.files(quickly=True) as files:
+        with source.files() as files:
             try:
                 corpus, problems = load_corpus(files, config.data or DataConfig()), Problems()
             except CorpusError as error:

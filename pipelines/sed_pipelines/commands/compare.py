@@ -3,17 +3,20 @@
 import glob
 import json
 import os
+import re
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from sed_core.data.config import DataConfig
 from sed_core.data.names import files_under, is_label_file
 from sed_core.data.score_files import SCORE_SUFFIXES
-from sed_core.data.tables import read_table, tables_in
+from sed_core.data.tables import read_table
 from sed_core.errors import InputError
 from sed_core.metrics.config import MetricsConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.systems import Comparison, compare_systems, spans_by_clip
+from sed_core.parsing import parse
 from sed_core.report.differences import INTERVAL_NOTE, difference_grid
 from sed_core.report.markup import as_text
 from sed_core.report.tables import METRIC_TITLES
@@ -50,13 +53,17 @@ def _seed_paths(system: str) -> list[Path]:
     return paths
 
 
-def _kind(path: Path) -> str:
-    if path.is_dir():
-        first = next((path / name for name in files_under(path) if is_label_file(name)), None)
-        if first and first.suffix.lower() not in (".tsv", ".csv"):
-            return "detections"
-        return "detections" if "filename" in read_table(tables_in(path)[0]).columns else "scores"
-    return "scores" if path.suffix in SCORE_SUFFIXES else "detections"
+def _kind(path: Path, settings: dict[str, Any]) -> str:
+    if not path.is_dir():
+        return "scores" if path.suffix in SCORE_SUFFIXES else "detections"
+    if (first := next((path / name for name in files_under(path) if is_label_file(name)), None)) is None:
+        raise InputError(f"{path} holds no tables of scores or detections.")
+    if first.suffix.lower() not in (".tsv", ".csv"):
+        return "detections"
+    table = read_table(first, parse(DataConfig, settings.get("output", {}), "output"), may_lack_header=True)
+    # Scores are numbers throughout, while a detection names its class.
+    is_numeric = table.rows and all(re.fullmatch(r"(?i)[-+\d.,e]*|-?inf|nan", cell) for cell in table.rows[0][1])
+    return "scores" if is_numeric and not table.columns.keys() & {"filename", "event_label"} else "detections"
 
 
 def _outputs(
@@ -73,8 +80,12 @@ def _outputs(
         spans = spans_by_clip(arm.reference).items()
         truth = {clip: [(on / SECOND, off / SECOND, label) for label, on, off in each] for clip, each in spans}
         durations = durations or dict(zip(arm.reference.clips, arm.reference.durations / SECOND, strict=True))
-    options: dict[str, Any] = {"median": sources.median, "threshold": sources.threshold, "settings": config}
-    outputs: list[dict[str, Any]] = [{_kind(path): path} for path in paths]
+    options: dict[str, Any] = {
+        "median": sources.median,
+        "threshold": sources.threshold,
+        "settings": flatten(plain(config)) | sources.settings,
+    }
+    outputs: list[dict[str, Any]] = [{_kind(path, sources.settings): path} for path in paths]
     scored = [score(truth, durations, partial=True, **options, **output) for output in outputs]
     notes += (note for each in scored for note in each.notes)
     return {seed: each.evaluation for seed, each in enumerate(scored)}
@@ -89,6 +100,8 @@ def compare(
     )
     if not any(paths.values()) and (sources.truth or sources.median != 1 or sources.threshold != 0.5):
         raise InputError("--truth, --median and --threshold are for outputs from elsewhere. Arms have their own.")
+    if not any(paths.values()) and sources.settings.keys() & {"data", "output"}:
+        raise InputError("settings under data and output are for outputs from elsewhere. Arms have their study's.")
     base = next(iter(arms.values())).study.metrics if arms else MetricsConfig()
     config, notes = metrics_config(flatten(plain(base)) | sources.settings), list[str]()
     sides = {name: arm.evaluations(sources.dataset, sources.split, config, notes) for name, arm in arms.items()}

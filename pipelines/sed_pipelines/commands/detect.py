@@ -1,21 +1,27 @@
 """`sedlab detect`"""
 
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO, cast
 
 from rich.console import Console
 from rich.progress import track
 
+from sed_core import written
 from sed_core.data import detections
 from sed_core.data.names import UNREADABLE_SUFFIXES, files_under, is_audio
 from sed_core.errors import InputError, Problems, some_of
-from sed_core.files import replacing
+from sed_core.formats import sha256_of
+
+if TYPE_CHECKING:
+    from sed_core.detection import Detector
+    from sed_core.features.config import Channel
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Wanted:
     threshold: float | None
     overwrite: bool
     bfloat16: bool
+    channel: str | None
 
     @property
     def folder(self) -> Path | None:
@@ -66,6 +73,8 @@ def _targets(recordings: dict[Path, Path], folder: Path, ending: str) -> dict[Pa
 def _label_files(recordings: dict[Path, Path], wanted: Wanted) -> dict[Path, Path | None]:
     """Where each recording's Raven or Audacity file goes. None is standard output."""
     if len(recordings) == 1 and (wanted.out is None or (wanted.out.suffix and not wanted.folder)):
+        if wanted.out and wanted.out.suffix.lower() == ".csv":
+            raise InputError(f"--format {wanted.format} has tabs, so {wanted.out} would be no CSV. End it in .txt.")
         return dict.fromkeys(recordings, wanted.out)
     if wanted.out is None or wanted.out.is_file():
         raise InputError(f"--format {wanted.format} writes a file for each recording. Give a folder as --out.")
@@ -73,18 +82,45 @@ def _label_files(recordings: dict[Path, Path], wanted: Wanted) -> dict[Path, Pat
 
 
 @contextmanager
-def _writing(path: Path | None) -> Iterator[TextIO]:
+def _standard_output() -> Iterator[TextIO]:
+    """Where the shell sends it to a file, that file goes on record as detections too."""
+    yield sys.stdout
+    sys.stdout.flush()
+    with suppress(OSError):
+        if (file := Path("/dev/stdout").resolve()).is_file():
+            written.record(file, sha256_of(file), "detections")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[TextIO]:
     """The file appears only once it is whole."""
-    if path is None:
-        yield sys.stdout
-        return
     with ExitStack() as stack:
         try:
-            draft = stack.enter_context(replacing(path))
+            draft = stack.enter_context(written.recording(path, "detections"))
             file = stack.enter_context(draft.open("w", encoding="utf-8", errors="surrogateescape", newline=""))
         except OSError as error:
             raise InputError(f"cannot write to {path}: {error.strerror}. Choose another --out.") from error
         yield file
+
+
+def _require_free(labels: Iterable[Path | None], plots: Iterable[Path]) -> None:
+    # They may be somebody's labels.
+    if taken := [str(path) for path in labels if path and os.path.lexists(path)]:
+        raise InputError(f"--out would replace {some_of(taken)}. Choose another, or give --overwrite.")
+    written.require_replaceable(plots, "--plot")
+
+
+def _detector(model: str, store: str, wanted: Wanted) -> "Detector":
+    from sed_components.models import load_detector
+    from sed_core.training.device import prepare_process
+
+    if not re.fullmatch(r"[1-9]\d*|auto|mean", channel := wanted.channel or "auto"):
+        raise InputError(f"--channel {channel}: give a number from 1, mean or auto.")
+    prepare_process(None)
+    detector = replace(load_detector(model, store), bfloat16=wanted.bfloat16)
+    if wanted.channel:
+        detector = detector.with_channel(int(channel) if channel.isdigit() else cast("Channel", channel))
+    return detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
 
 
 def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
@@ -92,43 +128,33 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
     recordings, is_table = _recordings(audio), wanted.format == "tsv"
     table = wanted.folder / "detections.tsv" if wanted.folder else wanted.out
     targets = {} if is_table else _label_files(recordings, wanted)
-    # They may be somebody's labels.
-    taken = [str(path) for path in ([table] if is_table else targets.values()) if path and path.exists()]
-    if taken and not wanted.overwrite:
-        raise InputError(f"--out would replace {some_of(taken)}. Choose another, or give --overwrite.")
+    plots = _targets(recordings, wanted.plots, ".png") if wanted.plots else {}
+    if not wanted.overwrite:
+        _require_free([table] if is_table else targets.values(), plots.values())
 
-    from sed_components.models import load_detector
     from sed_core.data.audio import audio_rate
-    from sed_core.training.device import prepare_process
 
-    prepare_process(None)
-    detector, problems, console = (
-        replace(load_detector(model, store), bfloat16=wanted.bfloat16),
-        Problems(),
-        Console(stderr=True),
-    )
-    detector = detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
-    features, plots = detector.model.recipe.features, wanted.plots and _targets(recordings, wanted.plots, ".png")
-    narrow = []
+    detector, problems, console, narrow = _detector(model, store, wanted), Problems(), Console(stderr=True), []
+    features, delimiter = detector.model.recipe.features, "," if table and table.suffix.lower() == ".csv" else "\t"
     shows_bar = console.is_terminal and wanted.out is not None
-    with _writing(table if is_table else None) as rows:
-        rows.write(detections.tab_line(*detections.TSV_COLUMNS) if is_table else "")
+    with _standard_output() if not table else _writing(table) if is_table else nullcontext(sys.stdout) as rows:
+        rows.write(detections.line(detections.TSV_COLUMNS, delimiter) if is_table else "")
         for path in track(recordings, "Detecting", console=console, transient=True, disable=not shows_bar):
             with problems.caught():
                 found = detector.detect(path)
                 if audio_rate(path) / 2 < features.top_hz:
                     narrow.append(str(path))
                 if is_table:
-                    rows.writelines(detections.tsv_lines(str(path), found))
+                    rows.writelines(detections.table_lines(str(path), found, delimiter))
                 else:
                     raven = detections.raven_lines(found, features.min_hz, features.top_hz)
-                    with _writing(targets[path]) as file:
+                    with _writing(target) if (target := targets[path]) else nullcontext(rows) as file:
                         file.writelines(raven if wanted.format == "raven" else detections.audacity_lines(found))
                 if plots:
                     from sed_core.report.detection_plot import save_detection_plot
 
-                    plots[path].parent.mkdir(parents=True, exist_ok=True)
-                    save_detection_plot(path, features, found, plots[path])
+                    with written.recording(plots[path], "picture") as draft:
+                        save_detection_plot(path, features, found, draft)
     if narrow:
         lack = f"lack part of the model's band, up to {features.top_hz / 1000:g} kHz"
         risk = "Unless it learnt from such audio, expect wrong classes"

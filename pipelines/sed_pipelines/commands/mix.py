@@ -32,7 +32,7 @@ def mix(bank: str, out: Path, classes: Sequence[str], backgrounds: Sequence[str]
         raise InputError(f"{out} is inside {bank}, whose labels it would become. Give a folder outside it.")
     with (
         tempfile.TemporaryDirectory() as scratch,
-        (source := open_source(bank, Path(scratch))).files(quickly=True) as files,
+        (source := open_source(bank, Path(scratch))).files() as files,
     ):
         corpus = load_corpus(files, data)
         banks, notes = banks_of(corpus, lambda path: source.read(path) or b"", config.sample_rate, classes, backgrounds)

@@ -14,16 +14,17 @@ from sed_components.tracking.tracker import Relay
 from sed_core.errors import JobError
 from sed_pipelines.interrupts import interrupt_promptly
 from sed_pipelines.local_runner import run_cells
+from sed_pipelines.out_folder import DEFAULT_OUT, OutFolder
 from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.publishing import DEFAULT_OUT, prepare_out, publish
+from sed_pipelines.publishing import publish
 from sed_pipelines.workflow import Workflow, pin_data, require_runnable
 
 
-def run(request: Request, store_uri: str, out: Path | None, at_once: int | None) -> None:
+def run(request: Request, store_uri: str, out: Path | None, at_once: int | None, overwrite: bool) -> None:
     study, store = plan_study(request), open_store(store_uri)
     require_runnable(study)
     store.prepare()
-    prepare_out(out := out or DEFAULT_OUT / study.name)
+    (folder := OutFolder(out or DEFAULT_OUT / study.name, overwrite)).prepare(study)
     interrupt_promptly()
     with ConsoleTracker() as console, closing(MlflowTracker(store, console.say)) as mlflow:
         mlflow.require_access()
@@ -36,13 +37,13 @@ def run(request: Request, store_uri: str, out: Path | None, at_once: int | None)
             for job in workflow.extracts():
                 execute(job, store, tracker)
             failures = run_cells(workflow, tracker, at_once)
-            report = publish(workflow, tracker, mlflow, out)
+            report = publish(workflow, tracker, mlflow, folder)
         except BaseException as error:
             status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"
             mlflow.ask(lambda runs: runs.end_unfinished(workflow.study_run, status))
             raise
         view = mlflow.ask(lambda runs: runs.view_path(workflow.study_run))
-    print(f"\n{report}\nReport: {(out / PAGE).resolve()}")
+    print(f"\n{report}\nReport: {(folder.path / PAGE).resolve()}")
     if view and mlflow.backend.address:
         print(f"MLflow: {mlflow.backend.address}{view}")
     elif view:

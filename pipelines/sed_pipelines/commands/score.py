@@ -7,30 +7,44 @@ from pathlib import Path
 from typing import Any
 
 from sed_core.errors import InputError
+from sed_core.formats import sha256_of
+from sed_core.metrics.config import FEWEST_CLIPS
 from sed_core.report.markup import as_text
 from sed_core.report.tables import METRIC_TITLES, Grid
 from sed_core.scoring import Scored
 from sed_core.settings import plain
+from sed_core.written import record, require_replaceable
 
 
 def metric_settings(overrides: Sequence[str]) -> dict[str, Any]:
-    """Values stay text until they are validated."""
+    """The metrics' values stay text until they are validated."""
     if malformed := [override for override in overrides if "=" not in override]:
         raise InputError(f"--set {malformed[0]}: write KEY=VALUE, such as event.collar=0.02.")
-    return {key.strip(): value for key, _, value in (override.partition("=") for override in overrides)}
+    of_reading = [override for override in overrides if override.lstrip().startswith(("data.", "output."))]
+    pairs = (override.partition("=") for override in overrides if override not in of_reading)
+    settings: dict[str, Any] = {key.strip(): value for key, _, value in pairs}
+    if of_reading:
+        from sed_pipelines.overrides import settings_of
+
+        settings |= settings_of(of_reading)
+    return settings
 
 
-def show(scored: Scored, reference: bool, plot: Path | None, as_json: bool) -> None:
+def show(scored: Scored, reference: bool, plot: Path | None, overwrite: bool, as_json: bool) -> None:
     if plot:
+        require_replaceable([] if overwrite else [plot], "--plot")
         scored.plot(plot)
+        record(plot, sha256_of(plot), "picture")
     theirs = scored.reference() if reference else {}
-    for note in scored.notes:
+    truth, notes = scored.evaluation.reference, list(scored.notes)
+    if len(truth.clips) < FEWEST_CLIPS:
+        notes.append(f"too few clips: scores on {len(truth.clips)} say little about other recordings")
+    for note in notes:
         print(f"Note: {note}", file=sys.stderr)
     if as_json:
-        details = {"by_class": scored.by_class, "notes": scored.notes, "settings": plain(scored.evaluation.config)}
+        details = {"by_class": scored.by_class, "notes": notes, "settings": plain(scored.evaluation.config)}
         print(json.dumps(scored.metrics | details | ({"reference": theirs} if reference else {}), indent=2))
         return
-    truth = scored.evaluation.reference
     hours = f" ({truth.durations.sum() / 3.6e9:.3g} h)" if truth.durations.any() else ""
     overall = [[name, METRIC_TITLES[name], f"{value:.5f}"] for name, value in scored.metrics.items()]
     columns = list(scored.by_class.values())

@@ -160,6 +160,11 @@ def compile_pipeline(deployment: Deployment, path: Path) -> None:
     kfp.compiler.Compiler().compile(build_pipeline(deployment), str(path))
 
 
+def is_compiled(path: Path) -> bool:
+    """Whether `compile_pipeline` wrote the file."""
+    return path.is_file() and path.read_bytes().startswith(b"# PIPELINE DEFINITION\n# Name: sedlab-ablation\n")
+
+
 def start_run(
     path: Path, arguments: dict[str, Any], name: str, host: str, namespace: str | None, token: str | None
 ) -> str:

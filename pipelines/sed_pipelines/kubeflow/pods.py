@@ -24,8 +24,9 @@ from sed_core.errors import InputError, JobError
 from sed_core.parsing import parse
 from sed_core.settings import fingerprint
 from sed_pipelines.interrupts import interrupt_promptly
+from sed_pipelines.out_folder import STUDY_RECORD, OutFolder
 from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.publishing import STUDY_RECORD, publish, write_study
+from sed_pipelines.publishing import publish, write_study
 from sed_pipelines.study import Cell, Study
 from sed_pipelines.workflow import Workflow, pin_data, require_runnable
 
@@ -174,7 +175,7 @@ def report(store_uri: str, run_id: str, tables: str, page: str, files: str) -> d
                 pod.mlflow.finished(job, output, True)
             if job.step is EVALUATE and "psds1" in output.outcome.metrics:
                 figures[f"PSDS1 {job.label}"] = output.outcome.metrics["psds1"]
-        print(publish(pod.workflow, pod.tracker, pod.mlflow, Path(files)))
+        print(publish(pod.workflow, pod.tracker, pod.mlflow, OutFolder(Path(files), overwrite=True)))
         if pod.mlflow:  # a pod that was killed could not end its run
             pod.mlflow.ask(lambda runs: runs.end_unfinished(pod.workflow.study_run, "FAILED"))
         Path(tables).write_bytes(pod.mlflow_link().encode() + Path(files, MARKDOWN).read_bytes())

@@ -2,16 +2,22 @@ description: Both comparisons with small networks and short trainings, sized for
 seeds: 3
 
 # Widths, features and schedules were chosen on the household corpus's validation split.
-# Augmentation, losses and post-processing are the papers'. An output frame lasts 128 ms.
+# Augmentation, losses and post-processing are the papers', with plain noise and clicks that are no events.
+# An output frame lasts 128 ms.
 defaults:
-  features: {n_fft: 2048, hop: 1024, mels: 64, clip_seconds: null}
+  features: {n_fft: 2048, hop: 1024, mels: 64, clip_seconds: null, scale_to: background, highpass_hz: null}
+  normalise: {kind: standardise, clamp_db: [-50, 80], range_db: null}
   model: {channels: [16, 32, 64, 64], pools: [[2, 4], [1, 4], [1, 2], [1, 2]]}
-  train: {teacher: {decay: 0.99}, precision: float32, threads: 1}
+  train:
+    batch: {follow_corpus: true}
+    augment: {plain_noise: 0.04, clicks: 0.3}
+    teacher: {decay: 0.99}
+    precision: float32
+    threads: 1
 
 arms:
   crnn:
     extends: published/crnn
-    normalise: {kind: standardise}
     model: {dropout: 0.25, gru_width: 64, gru_layers: 1}
     train:
       steps: 1600
