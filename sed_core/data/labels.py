@@ -255,10 +255,11 @@ class _TableReader:
     def _how(self) -> str:
         headings, roles = self.table.headings, {i: role for role, i in self.table.columns.items() if role != "ignore"}
         roles = {i: role for i, role in roles.items() if role != "confidence" or self.has_soft_values}
-        roles |= {i: f"{role} in {self._unit(role)}" for i, role in roles.items() if role in ("onset", self.end)}
-        read = [
-            f"{role} from {'column ' * headings.are_numbers}{headings.names[i]}" for i, role in sorted(roles.items())
-        ]
+        read = []
+        for column, role in sorted(roles.items()):
+            name, unit = headings.names[column], f" in {self._unit(role)}" if role in ("onset", self.end) else ""
+            source = f"column {name}" if headings.are_numbers else name
+            read.append(role + unit + ("" if name.removesuffix(" (s)") == role else f" from {source}"))
         read += [f"a column for each of {some_of(self.class_columns.values())}"] if self.class_columns else []
         rest = [name for i, name in enumerate(headings.names) if name and i not in {*roles, *self.class_columns}]
         return ", ".join(read) + (f"; passed over: {some_of(rest, 6)}" if rest else "")

@@ -153,7 +153,7 @@ def _without_header(path: Path, lines: list[str], config: DataConfig) -> Table |
     if title and max(map(len, above)) > 2:
         return None
     roles = [*["filename", "ignore"][:first], "onset", "offset", "event_label"]
-    further = _cells(lines[index], delimiter)[len(roles) :] if layout else []
+    further = _cells(lines[index].rstrip(f"{delimiter} \n"), delimiter)[len(roles) :] if layout else []
     if len(further) == 1 and re.fullmatch(r"0?[.,]\d+|[01]([.,]0*)?|\d(\.\d+)?e-\d+", further[0]):
         roles.append("confidence")
     elif delimiter == "\t" or any(key.isdigit() for key in config.columns):
@@ -164,6 +164,8 @@ def _without_header(path: Path, lines: list[str], config: DataConfig) -> Table |
 def read_table(path: Path, config: DataConfig = DataConfig(), may_lack_header: bool = False) -> Table:
     """Takes tabs, commas or semicolons, and skips a title above the header."""
     text, encoding = read_decoded(path, config.encoding)
+    if "```" in text:  # the fences around a table that was pasted from a chat or a Markdown page
+        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
     lines = list(io.StringIO(unicodedata.normalize("NFC", text), newline=None))
     if found := _find_header(lines, config):
         header, delimiter = found

@@ -26,10 +26,13 @@ def _values(table: Table) -> dict[int, set[str]]:
 
 
 def one_hot_columns(table: Table) -> list[int]:
-    """All the unknown columns, if there are several and each holds only marks such as 0 and 1."""
-    values = _values(table)
-    are_marks = all(each <= {"", *PRESENCE} and not _is_of_a_review(table, i) for i, each in values.items())
-    return list(values) if are_marks and len(values) > 1 else []
+    """Several columns of marks such as 0 and 1, if no other unknown column could be the labels or a review of them."""
+    names = table.headings.names
+    # A class may well be named "passing by" or "high frequency".
+    columns = [i for i in table.headings.unread if not _HARMLESS.fullmatch(names[i].casefold())]
+    marked = [i for i in columns if {cells[i].casefold() for _, cells in table.rows} <= {"", *PRESENCE}]
+    others = [i for i in _values(table).keys() - marked if not re.search("(?i)remark|note|comment", names[i])]
+    return marked if len(marked) > 1 and not others and not any(_is_of_a_review(table, i) for i in marked) else []
 
 
 def like_labels(table: Table) -> list[str]:

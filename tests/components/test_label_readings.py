@@ -34,6 +34,8 @@ def events(corpus):
         beside("_annotations.csv", ",name,start_seconds,stop_seconds,channel\n0,Dog,0.5,1,0\n1,Cat,nan,nan,-1\n"),
         beside(".txt", "0\t0.5\tDog\t0.02\n0.5\t1\tDog\t0.5\n0.5\t1\tCat\t0.49\n"),
         beside(".lab", "0 0.5 Dog 0.02\n0.5 1 Dog 0.9\n"),
+        beside(".txt", "```tsv\r\n0.5\t1\tDog\t0.8\t\r\n1\t2\tDog\t0.1\t\r\n```"),
+        listed("file,start,end,Dog,passing by,Remarks", "{},.5,1,1,0,faint\n"),
         beside(".csv", "0.5,1,Dog,1\n1,2,Dog,0\n"),
         beside(".txt", "00:00:00.5\t0:01\tDog\n"),
         beside(".selections.txt", "Selection\tBegin Time (s)\tEnd Time (s)\tSpecies\tConfidence\n1\t.5\t1\tDog\t0.1\n"),
