@@ -12,15 +12,15 @@ import numpy as np
 import soundfile
 
 from benchmarks.workloads import RECIPES
-from sed_core.machine import usable_cores
-from sed_core.model_folder import write_model
+from sed_core.base.machine import usable_cores
+from sed_core.inference.device import choose_device, choose_precision
+from sed_core.inference.model_folder import write_model
+from sed_core.inference.normalise import Normaliser
+from sed_core.inference.trained_model import TrainedModel
 from sed_core.models.config import CrnnConfig
 from sed_core.models.registry import build_network
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_core.postprocessing.postprocessor import Postprocessor
-from sed_core.trained_model import TrainedModel
-from sed_core.training.device import choose_device, choose_precision
-from sed_core.training.normalise import Normaliser
 
 
 def untrained_model(folder: Path, config: CrnnConfig) -> Path:

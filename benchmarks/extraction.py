@@ -14,9 +14,9 @@ import numpy as np
 import soundfile
 from threadpoolctl import threadpool_limits
 
-from sed_core.data.audio import stream_audio
-from sed_core.features.config import FeatureConfig
-from sed_core.features.shards import write_shard
+from sed_core.audio.reading import stream_audio
+from sed_core.frontends.config import FeatureConfig
+from sed_core.frontends.shards import write_shard
 
 CLIPS = 200
 

@@ -9,15 +9,16 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.plain_networks import plain_network
+from sed_core.inference.frames import to_device
+from sed_core.inference.normalise import Normaliser
 from sed_core.models.network import Prediction
 from sed_core.training import schedule
 from sed_core.training.augment import augment
 from sed_core.training.augment_draws import draw_augmentation
 from sed_core.training.config import Recipe
-from sed_core.training.feeding import Source, draw_batch, to_device
+from sed_core.training.feeding import Source, draw_batch
 from sed_core.training.losses import loss_terms
-from sed_core.training.losses.forward import Forward
-from sed_core.training.normalise import Normaliser
+from sed_core.training.losses.step import TrainingStep
 
 
 class PlainTrainer:
@@ -31,7 +32,7 @@ class PlainTrainer:
                 module.flatten_parameters()
         self.normaliser = Normaliser(recipe.normalise, recipe.features.mels).to(self.device)
         self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_batches())
-        config = recipe.train.optimiser
+        self.terms, config = loss_terms(recipe.train.loss), recipe.train.optimiser
         kind = torch.optim.Adam if config.kind == "adam" else torch.optim.RAdam
         self.optimiser = kind(self.student.parameters(), 0.0, config.betas, config.eps, config.weight_decay)
 
@@ -47,7 +48,8 @@ class PlainTrainer:
         examples = augment(batch, self.recipe, self.normaliser, teacher_view=True)
         student, teacher = self._forward(self.student, examples.student), self._forward(self.teacher, examples.teacher)
         progress = torch.tensor(update / config.steps, device=self.device)
-        loss = sum(loss_terms(config.loss, Forward(config.batch, student, teacher, examples.labels, progress)).values())
+        seen = TrainingStep(config.batch, student, teacher, examples.labels, progress)
+        loss = sum(term(seen) for term in self.terms.values())
         self.optimiser.zero_grad()
         loss.backward()
         if config.optimiser.max_gradient_norm:

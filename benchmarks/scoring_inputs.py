@@ -42,8 +42,8 @@ def golden_case(folder: Path, copies: int) -> Case:
     """Scores for DESED's validation labels after a median of 7. Further copies are scaled, so they add new values."""
     from scipy.ndimage import median_filter
 
-    from sed_core.data.labels import read_durations, read_labels
-    from sed_core.data.names import clip_id
+    from sed_core.corpus.names import clip_id
+    from sed_core.labels.reading import read_durations, read_labels
 
     file = np.load(folder / "desed_validation_scores.npz")
     scores, ids = median_filter(file["scores"], (1, 7, 1)), list(map(clip_id, file["filenames"]))

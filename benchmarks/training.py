@@ -20,9 +20,9 @@ import torch
 
 from benchmarks.plain_trainer import PlainTrainer
 from benchmarks.workloads import RECIPES, random_sources, resized
-from sed_core.machine import usable_cores
+from sed_core.base.machine import usable_cores
+from sed_core.inference.device import choose_device, choose_precision, device_name, prepare_process
 from sed_core.training.config import Recipe
-from sed_core.training.device import choose_device, choose_precision, device_name, prepare_process
 from sed_core.training.trainer import Trainer
 
 # The published batches take minutes on a CPU.

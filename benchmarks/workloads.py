@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from sed_core.features.config import FeatureConfig
+from sed_core.frontends.config import FeatureConfig
+from sed_core.inference.config import NormaliseConfig
+from sed_core.inference.frames import ClipFrames
 from sed_core.models.config import ConformerConfig, CrnnConfig, EsaNetConfig, FdyCrnnConfig
 from sed_core.training import config as c
-from sed_core.training.feeding import ClipFrames, Source
+from sed_core.training.feeding import Source
 
 _CRNN = c.Recipe(
     features=FeatureConfig(pad="waveform"),
-    normalise=c.NormaliseConfig(kind="batch_minmax", clamp_db=(-50, 80)),
+    normalise=NormaliseConfig(kind="batch_minmax", clamp_db=(-50, 80)),
     model=CrnnConfig(),
     train=c.TrainConfig(
         # 200 epochs of DCASE2018's weak clips.
@@ -28,7 +30,7 @@ _CONFORMER = c.Recipe(
     features=FeatureConfig(
         n_fft=1024, hop=323, mels=64, mel_scale="slaney", highpass_hz=10, peak_dbfs=-3, pad="features"
     ),
-    normalise=c.NormaliseConfig(range_db=80),
+    normalise=NormaliseConfig(range_db=80),
     model=ConformerConfig(),
     train=c.TrainConfig(
         steps=30_000,
@@ -74,5 +76,5 @@ def random_sources(recipe: c.Recipe, classes: int, device: torch.device, clips: 
     for kind in recipe.train.batch.sizes:
         decibels = 15 * rng.standard_normal((clips, frames, recipe.features.mels), np.float32)
         labels = (rng.random(shapes[kind]) < 0.2).astype(np.uint8) if kind in shapes else None
-        sources[kind] = Source(ClipFrames([torch.from_numpy(decibels).half()], np.full(clips, frames), device), labels)
+        sources[kind] = Source(ClipFrames(torch.from_numpy(decibels).half(), np.full(clips, frames), device), labels)
     return sources

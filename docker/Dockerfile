@@ -17,6 +17,7 @@ extras = p['optional-dependencies']; print(*p['dependencies'], *extras['referenc
     && pip install --no-cache-dir -c /src/constraints.txt -r /src/requirements.txt
 
 COPY README.md LICENSE hatch_build.py /src/
+COPY sedlab /src/sedlab
 COPY sed_core /src/sed_core
 COPY components /src/components
 COPY pipelines /src/pipelines

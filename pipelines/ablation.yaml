@@ -24,26 +24,6 @@ components:
           parameterType: STRING
         store:
           parameterType: STRING
-  comp-evaluate:
-    executorLabel: exec-evaluate
-    inputDefinitions:
-      parameters:
-        item:
-          parameterType: STRING
-        run_id:
-          parameterType: STRING
-        store:
-          parameterType: STRING
-  comp-evaluate-2:
-    executorLabel: exec-evaluate-2
-    inputDefinitions:
-      parameters:
-        item:
-          parameterType: STRING
-        run_id:
-          parameterType: STRING
-        store:
-          parameterType: STRING
   comp-exit-handler-1:
     dag:
       tasks:
@@ -402,12 +382,10 @@ components:
   comp-for-loop-4:
     dag:
       tasks:
-        evaluate:
+        score:
           cachingOptions: {}
           componentRef:
-            name: comp-evaluate
-          dependentTasks:
-          - postprocess
+            name: comp-score
           inputs:
             parameters:
               base_image:
@@ -428,32 +406,7 @@ components:
             backoffMaxDuration: 3600s
             maxRetryCount: 2
           taskInfo:
-            name: evaluate
-        postprocess:
-          cachingOptions: {}
-          componentRef:
-            name: comp-postprocess
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              item:
-                componentInputParameter: pipelinechannel--list-pending-3-Output-loop-item
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: postprocess
+            name: score
     inputDefinitions:
       parameters:
         pipelinechannel--image:
@@ -467,37 +420,10 @@ components:
   comp-for-loop-5:
     dag:
       tasks:
-        evaluate-2:
+        score-2:
           cachingOptions: {}
           componentRef:
-            name: comp-evaluate-2
-          dependentTasks:
-          - postprocess-2
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              item:
-                componentInputParameter: pipelinechannel--list-pending-4-Output-loop-item
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: evaluate-2
-        postprocess-2:
-          cachingOptions: {}
-          componentRef:
-            name: comp-postprocess-2
+            name: comp-score-2
           dependentTasks:
           - train
           inputs:
@@ -520,7 +446,7 @@ components:
             backoffMaxDuration: 3600s
             maxRetryCount: 2
           taskInfo:
-            name: postprocess-2
+            name: score-2
         train:
           cachingOptions: {}
           componentRef:
@@ -663,26 +589,6 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
-  comp-postprocess:
-    executorLabel: exec-postprocess
-    inputDefinitions:
-      parameters:
-        item:
-          parameterType: STRING
-        run_id:
-          parameterType: STRING
-        store:
-          parameterType: STRING
-  comp-postprocess-2:
-    executorLabel: exec-postprocess-2
-    inputDefinitions:
-      parameters:
-        item:
-          parameterType: STRING
-        run_id:
-          parameterType: STRING
-        store:
-          parameterType: STRING
   comp-report:
     executorLabel: exec-report
     inputDefinitions:
@@ -709,6 +615,26 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
+  comp-score:
+    executorLabel: exec-score
+    inputDefinitions:
+      parameters:
+        item:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-score-2:
+    executorLabel: exec-score-2
+    inputDefinitions:
+      parameters:
+        item:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        store:
+          parameterType: STRING
   comp-train:
     executorLabel: exec-train
     inputDefinitions:
@@ -745,72 +671,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef download(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.kubeflow import pods\n\n    pods.download(store, run_id,\
-          \ item)\n\n"
-        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-        resources:
-          cpuLimit: 4.0
-          cpuRequest: 1.0
-          memoryLimit: 8.589934592
-          memoryRequest: 1.073741824
-          resourceCpuLimit: '4'
-          resourceCpuRequest: '1'
-          resourceMemoryLimit: 8Gi
-          resourceMemoryRequest: 1Gi
-    exec-evaluate:
-      container:
-        args:
-        - --executor_input
-        - '{{$}}'
-        - --function_to_execute
-        - evaluate
-        command:
-        - sh
-        - -ec
-        - 'program_path=$(mktemp -d)
-
-
-          printf "%s" "$0" > "$program_path/ephemeral_component.py"
-
-          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
-
-          '
-        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef evaluate(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.kubeflow import pods\n\n    pods.evaluate(store, run_id,\
-          \ item)\n\n"
-        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-        resources:
-          cpuLimit: 4.0
-          cpuRequest: 1.0
-          memoryLimit: 8.589934592
-          memoryRequest: 1.073741824
-          resourceCpuLimit: '4'
-          resourceCpuRequest: '1'
-          resourceMemoryLimit: 8Gi
-          resourceMemoryRequest: 1Gi
-    exec-evaluate-2:
-      container:
-        args:
-        - --executor_input
-        - '{{$}}'
-        - --function_to_execute
-        - evaluate
-        command:
-        - sh
-        - -ec
-        - 'program_path=$(mktemp -d)
-
-
-          printf "%s" "$0" > "$program_path/ephemeral_component.py"
-
-          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
-
-          '
-        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef evaluate(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.kubeflow import pods\n\n    pods.evaluate(store, run_id,\
-          \ item)\n\n"
+          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
+          \ \"download\", item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -841,8 +703,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef extract(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.kubeflow import pods\n\n    pods.extract(store, run_id,\
-          \ item)\n\n"
+          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
+          \ \"extract\", item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -873,8 +735,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
-          \ pods.pending(store, run_id, stage)\n\n"
+          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
+          \    return pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -905,8 +767,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
-          \ pods.pending(store, run_id, stage)\n\n"
+          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
+          \    return pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -937,8 +799,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
-          \ pods.pending(store, run_id, stage)\n\n"
+          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
+          \    return pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -969,8 +831,8 @@ deploymentSpec:
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.kubeflow import pods\n\n    return\
-          \ pods.pending(store, run_id, stage)\n\n"
+          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
+          \    return pods.pending(store, run_id, stage)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -1002,73 +864,9 @@ deploymentSpec:
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef plan(\n    store: str, run_id: str, study: str, data: str, seeds:\
           \ int, only: str, overrides: str, gpu_count: str,\n    summary: Output[Markdown],\n\
-          ) -> None:  # fmt: skip\n    from pathlib import Path\n\n    from sed_pipelines.kubeflow\
+          ) -> None:  # fmt: skip\n    from pathlib import Path\n\n    from sed_pipelines.runners.kubeflow\
           \ import pods\n\n    Path(summary.path).write_text(pods.plan(store, run_id,\
           \ study, data, seeds, only, overrides, gpu_count))\n\n"
-        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-        resources:
-          cpuLimit: 4.0
-          cpuRequest: 1.0
-          memoryLimit: 8.589934592
-          memoryRequest: 1.073741824
-          resourceCpuLimit: '4'
-          resourceCpuRequest: '1'
-          resourceMemoryLimit: 8Gi
-          resourceMemoryRequest: 1Gi
-    exec-postprocess:
-      container:
-        args:
-        - --executor_input
-        - '{{$}}'
-        - --function_to_execute
-        - postprocess
-        command:
-        - sh
-        - -ec
-        - 'program_path=$(mktemp -d)
-
-
-          printf "%s" "$0" > "$program_path/ephemeral_component.py"
-
-          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
-
-          '
-        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef postprocess(store: str, run_id: str, item: str) -> None:\n  \
-          \  from sed_pipelines.kubeflow import pods\n\n    pods.postprocess(store,\
-          \ run_id, item)\n\n"
-        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-        resources:
-          cpuLimit: 4.0
-          cpuRequest: 1.0
-          memoryLimit: 8.589934592
-          memoryRequest: 1.073741824
-          resourceCpuLimit: '4'
-          resourceCpuRequest: '1'
-          resourceMemoryLimit: 8Gi
-          resourceMemoryRequest: 1Gi
-    exec-postprocess-2:
-      container:
-        args:
-        - --executor_input
-        - '{{$}}'
-        - --function_to_execute
-        - postprocess
-        command:
-        - sh
-        - -ec
-        - 'program_path=$(mktemp -d)
-
-
-          printf "%s" "$0" > "$program_path/ephemeral_component.py"
-
-          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
-
-          '
-        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef postprocess(store: str, run_id: str, item: str) -> None:\n  \
-          \  from sed_pipelines.kubeflow import pods\n\n    pods.postprocess(store,\
-          \ run_id, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -1100,9 +898,74 @@ deploymentSpec:
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef report(\n    store: str, run_id: str,\n    tables: Output[Markdown],\
           \ page: Output[HTML], files: Output[Artifact], scores: Output[Metrics],\n\
-          ) -> None:  # fmt: skip\n    from sed_pipelines.kubeflow import pods\n\n\
-          \    for name, value in pods.report(store, run_id, tables.path, page.path,\
-          \ files.path).items():\n        scores.log_metric(name, value)\n\n"
+          ) -> None:  # fmt: skip\n    from sed_pipelines.runners.kubeflow import\
+          \ pods\n\n    for name, value in pods.report(store, run_id, tables.path,\
+          \ page.path, files.path).items():\n        scores.log_metric(name, value)\n\
+          \n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-score:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - score
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef score(store: str, run_id: str, item: str) -> None:\n    from\
+          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
+          \ \"score\", item)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-score-2:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - score
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef score(store: str, run_id: str, item: str) -> None:\n    from\
+          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
+          \ \"score\", item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -1134,8 +997,9 @@ deploymentSpec:
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
           \ *\n\ndef train(store: str, run_id: str, item: str, gpu_count: str, memory:\
           \ str) -> None:\n    # Inside a loop, a parameter reaches the pod's resources\
-          \ only if it is an argument too.\n    from sed_pipelines.kubeflow import\
-          \ pods\n\n    pods.train(store, run_id, item, gpu_count)\n\n"
+          \ only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, \"train\", item, gpu_count)\n\
+          \n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           accelerator:
@@ -1259,74 +1123,6 @@ platforms:
     deploymentSpec:
       executors:
         exec-download:
-          secretAsEnv:
-          - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
-              secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
-              secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
-              secretKey: AWS_ENDPOINT_URL
-            - envVar: MLFLOW_TRACKING_PASSWORD
-              secretKey: MLFLOW_TRACKING_PASSWORD
-            - envVar: MLFLOW_TRACKING_TOKEN
-              secretKey: MLFLOW_TRACKING_TOKEN
-            - envVar: MLFLOW_TRACKING_URI
-              secretKey: MLFLOW_TRACKING_URI
-            - envVar: MLFLOW_TRACKING_USERNAME
-              secretKey: MLFLOW_TRACKING_USERNAME
-            - envVar: SEDLAB_KFP_URL
-              secretKey: SEDLAB_KFP_URL
-            - envVar: SEDLAB_MLFLOW_URL
-              secretKey: SEDLAB_MLFLOW_URL
-            optional: true
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-        exec-evaluate:
-          secretAsEnv:
-          - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
-              secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
-              secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
-              secretKey: AWS_ENDPOINT_URL
-            - envVar: MLFLOW_TRACKING_PASSWORD
-              secretKey: MLFLOW_TRACKING_PASSWORD
-            - envVar: MLFLOW_TRACKING_TOKEN
-              secretKey: MLFLOW_TRACKING_TOKEN
-            - envVar: MLFLOW_TRACKING_URI
-              secretKey: MLFLOW_TRACKING_URI
-            - envVar: MLFLOW_TRACKING_USERNAME
-              secretKey: MLFLOW_TRACKING_USERNAME
-            - envVar: SEDLAB_KFP_URL
-              secretKey: SEDLAB_KFP_URL
-            - envVar: SEDLAB_MLFLOW_URL
-              secretKey: SEDLAB_MLFLOW_URL
-            optional: true
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-        exec-evaluate-2:
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -1564,75 +1360,75 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-postprocess:
-          secretAsEnv:
-          - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
-              secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
-              secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
-              secretKey: AWS_ENDPOINT_URL
-            - envVar: MLFLOW_TRACKING_PASSWORD
-              secretKey: MLFLOW_TRACKING_PASSWORD
-            - envVar: MLFLOW_TRACKING_TOKEN
-              secretKey: MLFLOW_TRACKING_TOKEN
-            - envVar: MLFLOW_TRACKING_URI
-              secretKey: MLFLOW_TRACKING_URI
-            - envVar: MLFLOW_TRACKING_USERNAME
-              secretKey: MLFLOW_TRACKING_USERNAME
-            - envVar: SEDLAB_KFP_URL
-              secretKey: SEDLAB_KFP_URL
-            - envVar: SEDLAB_MLFLOW_URL
-              secretKey: SEDLAB_MLFLOW_URL
-            optional: true
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-        exec-postprocess-2:
-          secretAsEnv:
-          - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
-              secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
-              secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
-              secretKey: AWS_ENDPOINT_URL
-            - envVar: MLFLOW_TRACKING_PASSWORD
-              secretKey: MLFLOW_TRACKING_PASSWORD
-            - envVar: MLFLOW_TRACKING_TOKEN
-              secretKey: MLFLOW_TRACKING_TOKEN
-            - envVar: MLFLOW_TRACKING_URI
-              secretKey: MLFLOW_TRACKING_URI
-            - envVar: MLFLOW_TRACKING_USERNAME
-              secretKey: MLFLOW_TRACKING_USERNAME
-            - envVar: SEDLAB_KFP_URL
-              secretKey: SEDLAB_KFP_URL
-            - envVar: SEDLAB_MLFLOW_URL
-              secretKey: SEDLAB_MLFLOW_URL
-            optional: true
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
         exec-report:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: false
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          - keyToEnv:
+            - envVar: AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-score:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: false
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          - keyToEnv:
+            - envVar: AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-score-2:
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID

@@ -14,20 +14,21 @@ import soundfile
 import torch
 from numpy.typing import ArrayLike, NDArray
 
-from sed_core.data.audio import LOWEST_RATE, Source, audio_duration, stream_audio
-from sed_core.data.detections import Detection
-from sed_core.data.scores import Scores
-from sed_core.errors import InputError
-from sed_core.features.config import Channel
-from sed_core.features.shards import as_stored
-from sed_core.features.windows import windows_of
-from sed_core.model_folder import read_postprocessor
+from sed_core.accelerated.swap import accelerated
+from sed_core.audio.reading import LOWEST_RATE, Source, audio_duration, stream_audio
+from sed_core.base.errors import InputError
+from sed_core.base.timegrid import SECOND
+from sed_core.corpus.scores import Scores
+from sed_core.frontends.config import Channel
+from sed_core.frontends.shards import as_stored
+from sed_core.frontends.windows import windows_of
+from sed_core.inference.device import choose_device, prediction_batch
+from sed_core.inference.frames import to_device
+from sed_core.inference.model_folder import read_postprocessor
+from sed_core.inference.predict import Probabilities, predict
+from sed_core.inference.trained_model import TrainedModel
+from sed_core.labels.detections import Detection
 from sed_core.postprocessing.postprocessor import Postprocessor
-from sed_core.timegrid import SECOND
-from sed_core.trained_model import TrainedModel
-from sed_core.training.device import choose_device, prediction_batch
-from sed_core.training.feeding import to_device
-from sed_core.training.predict import Probabilities, predict
 
 __all__ = ["Detection", "Detector", "InputError"]
 
@@ -45,9 +46,11 @@ class Detector:
     bfloat16: bool = False
 
     @classmethod
-    def load(cls, folder: str | PathLike[str], device: str | torch.device | None = None) -> "Detector":
-        """On a GPU if there is one, unless `device` says otherwise."""
-        postprocessor, model = read_postprocessor(Path(folder)), TrainedModel.load(Path(folder))
+    def load(
+        cls, folder: str | PathLike[str], device: str | torch.device | None = None, *, trust_code: bool = False
+    ) -> "Detector":
+        """On a GPU if there is one, unless `device` says otherwise. A model with a user's code needs `trust_code`."""
+        postprocessor, model = read_postprocessor(Path(folder)), TrainedModel.load(Path(folder), trust_code)
         device = choose_device() if device is None else torch.device(device)
         model.network.to(device)
         model.normaliser.to(device)
@@ -56,6 +59,11 @@ class Detector:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.model.classes
+
+    @property
+    def network(self) -> torch.nn.Module:
+        """Plain torch, from normalised features (clip, frame, feature) to the probabilities of frames and clips."""
+        return self.model.network
 
     def with_threshold(self, threshold: float) -> "Detector":
         """One threshold for all classes, in place of the model's own."""
@@ -106,7 +114,9 @@ class Detector:
         while batch := list(islice(windows, prediction_batch(self.device))):
             decibels, lengths = as_stored(batch, recipe.features)
             given = to_device(decibels, self.device), to_device(lengths, self.device)
-            yield from zip(*predict(model.network, model.normaliser, [given], recipe, self.bfloat16), strict=True)
+            with accelerated(model.network):
+                probabilities = predict(model.network, model.normaliser, [given], recipe, self.bfloat16)
+            yield from zip(*probabilities, strict=True)
 
 
 def _source(audio: Audio, sample_rate: int | None) -> tuple[Source, str]:

@@ -14,25 +14,30 @@ from sed_components.provenance import software
 from sed_components.stores.base import DamagedOutputError, Outcome, Output, Store
 from sed_components.stores.checkpoints import Checkpoints
 from sed_components.tracking.tracker import INTERRUPTED, Tracker
-from sed_core.errors import JobError
+from sed_core.base.errors import InputError, JobError
 
 
 def execute(job: Job, store: Store, tracker: Tracker) -> Output:
     """Take the job's output from the store, or fetch its inputs, run it and commit. Either way, log it."""
-    output = _stored(job, store)
+    output = stored_output(job, store)
     cached = output is not None
     if output is None:
         tracker.started(job)
         try:
             output = _run(job, store, tracker)
         except BaseException as error:
-            tracker.failed(job, INTERRUPTED if isinstance(error, KeyboardInterrupt) else str(error) or repr(error))
+            tracker.failed(job, INTERRUPTED if isinstance(error, KeyboardInterrupt) else _reason(error))
             raise
     tracker.finished(job, output, cached)
     return output
 
 
-def _stored(job: Job, store: Store) -> Output | None:
+def _reason(error: BaseException) -> str:
+    is_explained = isinstance(error, InputError | JobError | OSError)
+    return str(error) if is_explained and str(error) else f"{type(error).__name__}: {error}"
+
+
+def stored_output(job: Job, store: Store) -> Output | None:
     try:
         return store.find(job.step.name, job.key)
     except DamagedOutputError:
@@ -72,7 +77,7 @@ def _run(job: Job, store: Store, tracker: Tracker) -> Output:
         with _staged(job, job, store, tracker) as (folder, outcome):
             provenance = {
                 **software(),
-                "step_version": job.step.version,
+                "step_version": job.step.identity,
                 "device": "CPU",
                 "made": datetime.now(UTC).isoformat(timespec="seconds"),
                 "seconds": round(time.monotonic() - began, 2),

@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from sed_components.source_digest import source_digest
 from sed_components.stores.base import Outcome, Output
 from sed_components.stores.checkpoints import Checkpoints
-from sed_core.settings import Settings, fingerprint
+from sed_core.base.settings import Settings, fingerprint
 
 
 @dataclass(frozen=True)
@@ -26,17 +27,25 @@ class Context:
 
 @dataclass(frozen=True)
 class Step:
-    """Raise `version` whenever the same config and inputs would give another result."""
+    """A cheap step's key follows the source that it runs.
+
+    A dear one has a `version` instead. Raise it whenever the same config and inputs would give another result.
+    """
 
     name: str
-    version: int
     run: Callable[[Any, Context], Outcome]
+    version: int | None = None
     # Files, by prefix, that go to MLflow.
     artifacts: tuple[str, ...] = ()
     # Whether its MLflow run has no later step.
     ends_run: bool = True
     # Whether a damaged output is made again unasked. That suits a cheap step that repeats its bytes.
     is_rebuilt: bool = False
+    uses_device: bool = False
+
+    @property
+    def identity(self) -> int | str:
+        return self.version or source_digest(self.run.__module__)
 
 
 @dataclass(frozen=True)
@@ -46,10 +55,8 @@ class Input:
     output: Output
     names: tuple[str, ...]
     made_by: "Job | None" = None
-
-    @classmethod
-    def of(cls, output: Output, *prefixes: str) -> "Input":
-        return cls(output, output.named(*prefixes))
+    # False for files that only say where the real input lies.
+    in_key: bool = True
 
 
 @dataclass(frozen=True)
@@ -77,8 +84,9 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        content = {name: [given.output.files[file] for file in given.names] for name, given in self.inputs.items()}
-        return fingerprint({"step": self.step.name, "version": self.step.version, "config": self.config, "in": content})
+        keyed = {name: given for name, given in self.inputs.items() if given.in_key}
+        content = {name: [given.output.files[file] for file in given.names] for name, given in keyed.items()}
+        return fingerprint({"step": self.step.name, "code": self.step.identity, "config": self.config, "in": content})
 
     @property
     def title(self) -> str:

@@ -1,14 +1,15 @@
 """What `mlflow.pyfunc.load_model` calls. Stored models name this module, so it stays here."""
 
+import os
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sed_core.data.detections import TSV_COLUMNS
+from sed_core.base.errors import InputError
 from sed_core.detection import Detector
-from sed_core.errors import InputError
+from sed_core.labels.detections import TSV_COLUMNS
 
 
 class _Model:
@@ -26,4 +27,8 @@ class _Model:
 
 
 def _load_pyfunc(folder: str) -> _Model:
-    return _Model(Detector.load(folder))
+    """MLflow's `model_config` may come from the model's own files, so only the environment can grant trust."""
+    try:
+        return _Model(Detector.load(folder, trust_code=os.environ.get("SEDLAB_TRUST_CODE") == "1"))
+    except InputError as error:
+        raise InputError(str(error).replace("trust_code=True in Python", "SEDLAB_TRUST_CODE=1 for MLflow")) from None

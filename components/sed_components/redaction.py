@@ -2,7 +2,7 @@
 
 import re
 
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 
 
 def without_credentials(text: str) -> str:

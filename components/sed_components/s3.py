@@ -1,6 +1,5 @@
 """S3, set up by the usual AWS_* variables. This is the only module that imports boto3."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,9 +15,10 @@ from botocore import exceptions
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from s3transfer.exceptions import RetriesExceededError
+from tenacity import RetryCallState, Retrying, retry_if_exception, wait_fixed
 
 from sed_components.redaction import without_credentials
-from sed_core.errors import InputError, JobError
+from sed_core.base.errors import InputError, JobError
 
 T = TypeVar("T")
 
@@ -61,12 +61,18 @@ def _unless(*codes: str) -> Iterator[None]:
             raise
 
 
-def _may_pass(error: Exception) -> bool:
+def _may_pass(error: BaseException) -> bool:
     if not isinstance(error, ClientError):
         return isinstance(error, _BROKEN_CONNECTION)
     # A server forgets uploads when it restarts. In a conflict, another writer is at it and may yet fail.
     is_transient = _code(error) in ("NoSuchUpload", "InvalidPart", "ConditionalRequestConflict")
     return is_transient or error.response["ResponseMetadata"].get("HTTPStatusCode", 0) in (500, 502, 503, 504)
+
+
+def _is_out_of_patience(state: RetryCallState) -> bool:
+    """Counted from the first failure, since a large transfer may have gone well for longer than that."""
+    first = vars(state).setdefault("first_failure", state.outcome_timestamp)
+    return bool(state.outcome_timestamp - first > PATIENCE_SECONDS)
 
 
 class S3Object(NamedTuple):
@@ -112,16 +118,10 @@ class S3Folder:
 
     def _patiently(self, request: Callable[[], T]) -> T:
         """boto3 repeats single requests for a while. This also repeats what a restart broke off halfway."""
-        failing_since = None
         with self._explained():
-            while True:
-                try:
-                    return request()
-                except (BotoCoreError, ClientError, RetriesExceededError) as error:
-                    failing_since = failing_since or time.monotonic()
-                    if not _may_pass(error) or time.monotonic() - failing_since > PATIENCE_SECONDS:
-                        raise
-                    time.sleep(2)
+            return Retrying(
+                retry=retry_if_exception(_may_pass), stop=_is_out_of_patience, wait=wait_fixed(2), reraise=True
+            )(request)
 
     def _listed(self, operation: str, field: str, within: str) -> list[S3Object]:
         def request() -> list[S3Object]:

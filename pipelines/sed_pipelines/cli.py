@@ -3,18 +3,16 @@
 import os
 import sys
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from sed_components import DEFAULT_STORE
-from sed_core.errors import InputError, JobError
-from sed_pipelines.kubeflow.deployment import Deployment
-
-if TYPE_CHECKING:
-    from sed_pipelines.planner import Request
+from sed_core.base.errors import InputError, JobError
+from sed_pipelines.runners.kubeflow.deployment import Deployment
 
 app = typer.Typer(
     help="Reproducible sound event detection experiments.",
@@ -61,10 +59,19 @@ class Format(StrEnum):
     audacity = "audacity"
 
 
-def _request(study: str, data: Data, seeds: Seeds, only: Only, overrides: Overrides) -> "Request":
-    from sed_pipelines.planner import Request
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
 
-    return Request(study, data or (), seeds, only or (), overrides or ())
+        print(f"sedlab {version('sedlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -80,9 +87,11 @@ def run(
     overwrite: Overwrite = False,
 ) -> None:
     """Run a study here. What the store already has is not done again."""
-    from sed_pipelines.commands.run import run
+    from sed_pipelines.api.run import run
+    from sed_pipelines.commands.run import run_and_show
 
-    run(_request(study, data, seeds, only, overrides), store, out, jobs, overwrite)
+    chosen = partial(run, study, data or (), seeds=seeds, only=only or (), overrides=overrides or ())
+    run_and_show(partial(chosen, store=store, out=out, jobs=jobs, overwrite=overwrite), store)
 
 
 @app.command()
@@ -97,9 +106,10 @@ def plan(
     as_json: Json = False,
 ) -> None:
     """Show what a study would train, and what is cached."""
-    from sed_pipelines.commands.plan import plan
+    from sed_pipelines.api.plan import plan
+    from sed_pipelines.commands.plan import show
 
-    plan(_request(study, data, seeds, only, overrides), store, as_json)
+    show(plan(study, data or (), seeds=seeds, only=only or (), overrides=overrides or (), store=store), as_json)
 
 
 @app.command()
@@ -110,9 +120,10 @@ def check(
     overrides: Overrides = None,
 ) -> None:
     """Count a corpus's clips and events, and list all that is wrong with it."""
-    from sed_pipelines.commands.check import check
+    from sed_pipelines.api.check import check
+    from sed_pipelines.commands.check import check_and_show
 
-    check(_request(study, [data], None, only, overrides))
+    check_and_show(partial(check, data, study=study, only=only or (), overrides=overrides or ()))
 
 
 @app.command()
@@ -128,9 +139,12 @@ def mix(
     ] = None,
 ) -> None:
     """Mix strongly labelled soundscapes from isolated sounds."""
-    from sed_pipelines.commands.mix import mix
+    from sed_pipelines.api.mix import mix
 
-    mix(bank, out, classes or (), background or (), overrides or ())
+    mixed = mix(bank, out, classes=classes or (), background=background or (), overrides=overrides or ())
+    for note in mixed.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    print(f"{mixed.clips} clips of {mixed.seconds:g} s with {len(mixed.classes)} classes are in {out}")
 
 
 @app.command()
@@ -149,6 +163,7 @@ def detect(
         Option(metavar="N", help="Listen to this channel, from 1; or to their plain mean.  [default: the model's]"),
     ] = None,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Quicker where it is native, and less exact.")] = False,
+    trust_code: Annotated[bool, Option("--trust-code", help="Let a model run the code that it carries.")] = False,
     store: Annotated[
         str, Option(metavar="URI", envvar="SEDLAB_STORE", help="Whose MLflow has runs:/… and models:/….")
     ] = DEFAULT_STORE,
@@ -157,7 +172,9 @@ def detect(
     from sed_pipelines.commands.detect import Wanted, detect
 
     place = Path(out) if out else None, (out or "").endswith("/")
-    detect(model, audio, store, Wanted(format_.value, *place, plot, threshold, overwrite, bfloat16, channel))
+    detect(
+        model, audio, store, Wanted(format_.value, *place, plot, threshold, overwrite, bfloat16, channel, trust_code)
+    )
 
 
 @app.command()
@@ -218,11 +235,21 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Say whether B is better than A, with a paired interval over clips and seeds."""
-    from sed_pipelines.commands.compare import Sources, compare
+    from sed_pipelines.api.compare import compare
+    from sed_pipelines.commands.compare import show
     from sed_pipelines.commands.score import metric_settings
 
-    sources = Sources(out, store, dataset, split, truth, durations, median, threshold, metric_settings(overrides or ()))
-    compare(a, b, sources, metric or [], resamples, by_class, as_json)
+    of_arms = partial(
+        compare, a, b, out=out, store=store, dataset=dataset, split=split, metrics=metric or (), resamples=resamples
+    )
+    settings = metric_settings(overrides or ())
+    show(
+        a,
+        b,
+        of_arms(truth=truth, durations=durations, median=median, threshold=threshold, settings=settings),
+        by_class,
+        as_json,
+    )
 
 
 @app.command()
@@ -245,7 +272,7 @@ def compile_(
 ) -> None:
     """Compile the Kubeflow pipeline, for upload in its UI."""
     from sed_components.redaction import is_s3
-    from sed_pipelines.kubeflow.pipeline import compile_pipeline, is_compiled
+    from sed_pipelines.runners.kubeflow.pipeline import compile_pipeline, is_compiled
 
     is_s3(store)
     if out.suffix not in (".yaml", ".yml"):
@@ -281,10 +308,13 @@ def submit(
 ) -> None:
     """Run a study on Kubeflow Pipelines, and print the run's address."""
     from sed_pipelines.commands.submit import Cluster, submit
+    from sed_pipelines.study.planner import Request
 
     cluster = Cluster(host, namespace, token, gpus, memory, node_selector, tolerations)
     submit(
-        _request(study, data, seeds, only, overrides), Deployment(image, store, secret, volume, parallelism), cluster
+        Request(study, data or (), seeds, only or (), overrides or ()),
+        Deployment(image, store, secret, volume, parallelism),
+        cluster,
     )
     if out:
         print(f"Once it has ended, `sedlab run` with the same options writes its tables to {out}.", file=sys.stderr)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.data.events import Events
-from sed_core.data.scores import Scores
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.events import Events
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.config import Criteria, PsdsConfig
 from sed_core.metrics.sweep import sweep_class
-from sed_core.timegrid import Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from sed_core.data.events import Reference
-from sed_core.data.splits import merged_groups
-from sed_core.machine import scoring_threads
+from sed_core.base.machine import scoring_threads
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.events import Reference
+from sed_core.corpus.splits import merged_groups
 from sed_core.metrics.config import FEWEST_CLIPS
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.timegrid import Ints
 
 Floats = NDArray[np.float64]
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sed_core.errors import unknown_name
-from sed_core.settings import Settings, require, setting
+from sed_core.base.errors import unknown_name
+from sed_core.base.settings import Settings, require, setting
 
 METRICS = (
     "psds1",

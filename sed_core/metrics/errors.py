@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.data.events import Events
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.events import Events
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.f1 import matched_references
-from sed_core.timegrid import Ints
 
 OUTCOMES = ("correct", "mistimed", "fragmented", "confused", "missed")
 _EVENTS_AT_ONCE = 256

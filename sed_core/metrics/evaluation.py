@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.data.events import Events, Reference
-from sed_core.data.scores import Scores
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.events import Events, Reference
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.changes import detection_changes, score_changes
 from sed_core.metrics.config import CLIP_METRICS, FIFTY_THRESHOLDS, METRICS, MetricsConfig, PsdsConfig
 from sed_core.metrics.f1 import Counts, event_counts, intersection_counts, segment_counts
 from sed_core.metrics.psds import Psds
 from sed_core.metrics.tags import average_precision, tag_counts
-from sed_core.timegrid import Ints
 
 
 class Value(NamedTuple):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.compiled import compiled
-from sed_core.data.events import Events, Reference
+from sed_core.base.compiled import compiled
+from sed_core.base.timegrid import Ints, microseconds
+from sed_core.corpus.events import Events, Reference
 from sed_core.metrics.changes import detection_rows
 from sed_core.metrics.config import CollarConfig, Criteria, SegmentConfig
 from sed_core.metrics.sweep import FALSE_POSITIVE, TRUE_POSITIVE
-from sed_core.timegrid import Ints, microseconds
 
 Spans = tuple[Ints, Ints, Ints]
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.compiled import compiled
-from sed_core.data.events import Reference
+from sed_core.base.compiled import compiled
+from sed_core.base.timegrid import SECOND, Ints
+from sed_core.corpus.events import Reference
 from sed_core.metrics.changes import Changes
 from sed_core.metrics.config import PsdsConfig
 from sed_core.metrics.sweep import FALSE_POSITIVE, TRUE_POSITIVE
-from sed_core.timegrid import SECOND, Ints
 
 Floats = NDArray[np.float64]
 HOUR = 3600 * SECOND

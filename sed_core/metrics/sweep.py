@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.compiled import compiled
-from sed_core.timegrid import Ints
+from sed_core.base.compiled import compiled
+from sed_core.base.timegrid import Ints
 
 Array = NDArray[Any]
 

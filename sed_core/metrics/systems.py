@@ -1,18 +1,22 @@
 """Two systems, each with one or more seeds, compared on the clips that all of them have."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sed_core.data.events import Reference
-from sed_core.data.labels import LabelledSpan
-from sed_core.data.names import clip_id
-from sed_core.errors import InputError, some_of
+from sed_core.base.errors import InputError, some_of
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.clips import LabelledSpan
+from sed_core.corpus.events import Reference
+from sed_core.corpus.names import clip_id
 from sed_core.metrics.comparison import RESAMPLES, Difference, Replicates, differences, group_numbers, resample
 from sed_core.metrics.config import FEWEST_CLIPS, require_metrics
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.timegrid import Ints
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ONE_SEED = "With one seed the interval covers the choice of clips only: training variance is not covered."
 
@@ -26,6 +30,20 @@ class Comparison:
     clips: int
     seeds: tuple[int, int]
     notes: list[str]
+
+    @property
+    def results(self) -> "DataFrame":
+        """A row for each metric overall, with an empty `class`, and then for each of its classes."""
+        from pandas import DataFrame
+
+        every = {metric: {"": overall} | self.by_class.get(metric, {}) for metric, overall in self.metrics.items()}
+        return DataFrame(
+            [
+                {"metric": metric, "class": name} | asdict(found)
+                for metric, own in every.items()
+                for name, found in own.items()
+            ]
+        )
 
 
 def spans_by_clip(reference: Reference) -> dict[str, list[LabelledSpan]]:
@@ -63,6 +81,8 @@ def compare_systems(
 ) -> Comparison:
     """By seed. Without `metrics`, on all that both systems' outputs allow."""
     require_metrics(metrics)
+    if resamples < 100:
+        raise InputError("it takes at least 100 resamples.")
     every = [*a.values(), *b.values()]
     possible = [metric for metric in every[0].metrics if all(metric in each.metrics for each in every)]
     # A PSDS over fewer operating points is lower, whatever the system.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sed_core.base.timegrid import Ints
 from sed_core.metrics.f1 import Counts
-from sed_core.timegrid import Ints
 
 
 def tag_counts(scores: NDArray[np.floating], tagged: NDArray[np.bool_]) -> Counts:

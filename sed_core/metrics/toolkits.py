@@ -5,12 +5,12 @@ import warnings
 from importlib import metadata
 from typing import Any
 
-from sed_core.data.events import Events
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.base.timegrid import SECOND
+from sed_core.corpus.decode import decode
+from sed_core.corpus.events import Events
 from sed_core.metrics.config import FIFTY_THRESHOLDS
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.postprocessing.decode import decode
-from sed_core.timegrid import SECOND
 
 # The toolkits fail on these releases and newer.
 _TOO_NEW = {"setuptools": (82,), "pandas": (3,), "numpy": (2, 4)}

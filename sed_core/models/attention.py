@@ -6,7 +6,6 @@ from torch.nn import functional
 
 from sed_core.models.branched import BranchLinear, BranchNorm
 from sed_core.models.config import ConformerConfig
-from sed_core.models.dropout import dropout
 
 
 def angles(positions: Tensor, width: int) -> Tensor:
@@ -27,19 +26,12 @@ def by_key(by_distance: Tensor) -> Tensor:
     return torch.unflatten(flat, -1, (queries, distances))[..., :queries]
 
 
-def _softmax(logits: Tensor) -> Tensor:
-    if logits.device.type != "cpu" or logits.dtype != torch.bfloat16:
-        return logits.softmax(-1)
-    # torch takes what is left after whole vectors of 32 one number at a time, which costs more than all the rest.
-    keys = logits.shape[-1]
-    return functional.pad(logits, (0, -keys % 32), value=-torch.inf).softmax(-1)[..., :keys]
-
-
 class Attention(nn.Module):
     def __init__(self, config: ConformerConfig, branches: int, relative: bool) -> None:
         super().__init__()
         width = config.width
-        self.heads, self.rate, self.signed = config.heads, config.dropout, config.distances == "signed"
+        self.softmax, self.dropout = nn.Softmax(-1), nn.Dropout(config.dropout)
+        self.heads, self.signed = config.heads, config.distances == "signed"
         self.norm = BranchNorm(branches, width)
         self.qkv = BranchLinear(branches, width, 3 * width, bias=not relative)
         self.out = BranchLinear(branches, width, width, bias=not relative)
@@ -48,9 +40,12 @@ class Attention(nn.Module):
             self.u = nn.Parameter(torch.zeros(branches, self.heads, 1, 1, width // self.heads))
             self.v = nn.Parameter(torch.zeros_like(self.u))
 
+    def project(self, x: Tensor) -> Tensor:
+        return self.qkv(self.norm(x))
+
     def forward(self, x: Tensor, valid: Tensor | None = None) -> Tensor:
         # Each is (branch, head, clip, position, head width).
-        query, key, value = self.qkv(x, self.norm).unflatten(-1, (3, self.heads, -1)).permute(3, 0, 4, 1, 2, 5)
+        query, key, value = self.project(x).unflatten(-1, (3, self.heads, -1)).permute(3, 0, 4, 1, 2, 5)
         query, key, scale = query.contiguous(), key.contiguous(), query.shape[-1] ** -0.5
         if self.position is None:
             logits = (query * scale) @ key.mT
@@ -59,8 +54,8 @@ class Attention(nn.Module):
             logits = with_u @ key.mT + self._position_logits(with_v)
         if valid is not None:  # the tag token, which comes first, always is
             logits = logits.masked_fill(functional.pad(~valid.mT, (1, 0)), -torch.inf)
-        mixed = dropout(_softmax(logits), self.rate, self.training) @ value
-        return dropout(self.out(mixed.permute(0, 2, 3, 1, 4).flatten(-2)), self.rate, self.training)
+        mixed = self.dropout(self.softmax(logits)) @ value
+        return self.dropout(self.out(mixed.permute(0, 2, 3, 1, 4).flatten(-2)))
 
     def _position_logits(self, query: Tensor) -> Tensor:
         assert self.position is not None

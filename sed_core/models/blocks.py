@@ -7,26 +7,28 @@ from sed_core.models.attention import Attention
 from sed_core.models.branched import BranchLinear, BranchNorm
 from sed_core.models.cnn import by_group
 from sed_core.models.config import ConformerConfig
-from sed_core.models.dropout import dropout
 
 
 class FeedForward(nn.Module):
     def __init__(self, config: ConformerConfig, branches: int, hidden: int) -> None:
         super().__init__()
-        self.rate = config.dropout
+        self.dropout = nn.Dropout(config.dropout)
         self.norm = BranchNorm(branches, config.width)
         self.up = BranchLinear(branches, config.width, hidden)
         self.down = BranchLinear(branches, hidden, config.width)
 
+    def project(self, x: Tensor) -> Tensor:
+        return self.up(self.norm(x))
+
     def forward(self, x: Tensor) -> Tensor:
-        hidden = dropout(functional.silu(self.up(x, self.norm)), self.rate, self.training)
-        return dropout(self.down(hidden), self.rate, self.training)
+        hidden = self.dropout(functional.silu(self.project(x)))
+        return self.dropout(self.down(hidden))
 
 
 class ConvModule(nn.Module):
     def __init__(self, config: ConformerConfig) -> None:
         super().__init__()
-        width, self.rate = config.width, config.dropout
+        width, self.dropout = config.width, nn.Dropout(config.dropout)
         self.norm = nn.LayerNorm(width)
         self.up = nn.Linear(width, 2 * width)
         # Two-dimensional, because only then do the kernels take channels last without a copy.
@@ -38,7 +40,7 @@ class ConvModule(nn.Module):
         gated = functional.glu(self.up(self.norm(x[0])))
         smoothed = self.depthwise(gated.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         normed = by_group(lambda part: self.batch_norm(part.flatten(0, 2)), smoothed, groups)
-        return dropout(self.down(functional.silu(normed)).view(x.shape), self.rate, self.training)
+        return self.dropout(self.down(functional.silu(normed)).view(x.shape))
 
 
 class Block(nn.Module):

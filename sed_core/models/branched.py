@@ -8,6 +8,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
+def branch_product(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    rows = x.flatten(1, -2)
+    y = rows @ weight.mT if bias is None else torch.baddbmm(bias, rows.expand(len(weight), -1, -1), weight.mT)
+    return y.view(len(weight), *x.shape[1:-1], -1)
+
+
 class BranchLinear(nn.Module):
     """Starts as `nn.Linear` does."""
 
@@ -17,20 +23,8 @@ class BranchLinear(nn.Module):
         self.weight = nn.Parameter(torch.empty(branches, outputs, inputs).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.empty(branches, 1, outputs).uniform_(-bound, bound)) if bias else None
 
-    def forward(self, x: Tensor, norm: "BranchNorm | None" = None) -> Tensor:
-        """Of `norm(x)`, if there is one."""
-        weight: Tensor = self.weight
-        bias: Tensor | None = self.bias
-        if norm is not None and len(weight) > 1 and x.device.type == "cpu":
-            # The weights are far smaller than all branches' activations. On a GPU the compiler fuses those passes.
-            shift = (weight * norm.bias[:, 0]).sum(2)[:, None]
-            weight, bias = weight * norm.weight[:, 0], shift if bias is None else bias + shift
-            x = functional.layer_norm(x, x.shape[-1:])
-        elif norm is not None:
-            x = norm(x)
-        rows = x.flatten(1, -2)
-        y = rows @ weight.mT if bias is None else torch.baddbmm(bias, rows.expand(len(weight), -1, -1), weight.mT)
-        return y.view(len(weight), *x.shape[1:-1], -1)
+    def forward(self, x: Tensor) -> Tensor:
+        return branch_product(x, self.weight, self.bias)
 
 
 class BranchNorm(nn.Module):

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
-from sed_core.settings import Settings, require, setting
+from sed_core.base.plugins import Plugin
+from sed_core.base.settings import Settings, require, setting
 
 Pools = tuple[tuple[int, int], ...]
 _WIDEST, _DEEPEST = 16_384, 256
@@ -47,7 +48,7 @@ class CrnnConfig(CnnConfig):
     dropout: float = setting(0.5, at_least=0, at_most=0.99)
     gru_width: int = setting(256, at_least=1, at_most=_WIDEST)
     # False is a ReLU in place of each block's context gate, which takes a third of a small network's time.
-    gated: bool | None = None
+    gated: bool = True
     gru_layers: int = setting(2, at_least=1, at_most=_DEEPEST)
     # Each of the GRU's steps gives this many output frames, which makes edges finer at almost no cost.
     subframes: int | None = setting(None, at_least=1)
@@ -114,4 +115,20 @@ class EsaNetConfig(ConformerConfig):
         return self.branch_ff_width or _PUBLISHED_BRANCH_FF[self.branch]
 
 
-ModelConfig = CrnnConfig | FdyCrnnConfig | ConformerConfig | EsaNetConfig
+@dataclass(frozen=True, kw_only=True)
+class UserModelConfig(Plugin):
+    """A user's network gives only frames, so a clip's score is pooled from them: by default with linear softmax."""
+
+    pooling_power: float = setting(1.0, at_least=0, at_most=16)
+    frequency_pool: ClassVar[int] = 1
+
+    @property
+    def time_pool(self) -> int:
+        return (self.found and self.found.size) or 1
+
+    @property
+    def pooled_frames(self) -> int:
+        return self.time_pool
+
+
+ModelConfig = CrnnConfig | FdyCrnnConfig | ConformerConfig | EsaNetConfig | UserModelConfig

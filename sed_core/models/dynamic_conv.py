@@ -6,8 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sed_core.models.loops import loops_apply
-
 
 class KernelMixer(nn.Module):
     """The weight of each basis kernel for each clip and band: (clip, kernel, band)."""
@@ -29,6 +27,15 @@ class KernelMixer(nn.Module):
         return (logits.to(self.out.weight.dtype) / self.temperature).softmax(1)
 
 
+class Patches(nn.Module):
+    """The nine neighbours of each point side by side: from (clip, channel, frame, band) to (clip, band, frame, …)."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        frames, bands = x.shape[2:]
+        padded = functional.pad(x.permute(0, 3, 2, 1), (0, 0, 1, 1, 1, 1))
+        return torch.cat([padded[:, f : f + bands, t : t + frames] for t in range(3) for f in range(3)], -1)
+
+
 class DynamicConv(nn.Module):
     """y(t, f) = Σ_k π_k(f) · (W_k * x)(t, f).
 
@@ -39,18 +46,12 @@ class DynamicConv(nn.Module):
     def __init__(self, inputs: int, outputs: int, kernels: int, temperature: float) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.randn(kernels, outputs, inputs, 3, 3) * math.sqrt(2 / (9 * inputs)))
-        self.mixer = KernelMixer(inputs, kernels, temperature)
+        self.mixer, self.patches = KernelMixer(inputs, kernels, temperature), Patches()
 
     def forward(self, x: Tensor) -> Tensor:
         clips, _, frames, bands = x.shape
         mixed = self.mixer(x).transpose(1, 2).flatten(0, 1) @ self.weight.permute(0, 3, 4, 2, 1).flatten(1)
-        if loops_apply(x):
-            from sed_core.models.loops.patches import patches_by_band
-
-            patches = patches_by_band(x.permute(0, 2, 3, 1))
-        else:
-            padded = functional.pad(x.permute(0, 3, 2, 1), (0, 0, 1, 1, 1, 1))
-            patches = torch.cat([padded[:, f : f + bands, t : t + frames] for t in range(3) for f in range(3)], -1)
+        patches = self.patches(x)
         y: Tensor = patches.flatten(0, 1) @ mixed.view(clips * bands, patches.shape[-1], -1)
         y = y.view(clips, bands, frames, -1).permute(0, 3, 2, 1)
         return y.contiguous(memory_format=torch.channels_last)

@@ -13,8 +13,8 @@ from sed_core.models.network import Prediction, full_precision
 class EsaNet(ConformerTrunk):
     branch_of: Tensor | None
 
-    def __init__(self, config: EsaNetConfig, mels: int, classes: int) -> None:
-        super().__init__(config, mels)
+    def __init__(self, features: int, classes: int, config: EsaNetConfig) -> None:
+        super().__init__(features, config)
         macaron, relative = config.branch.startswith("m-"), config.branch.endswith("rmhsa")
         branches = max(config.branch_of) + 1 if config.branch_of else classes
         self.branches = Block(config, branches, config.branch_ff, macaron=macaron, relative=relative, conv=False)
@@ -24,13 +24,13 @@ class EsaNet(ConformerTrunk):
         # Two heads a class: output 0 is read at the frames, output 1 at the tag token.
         self.heads = BranchLinear(classes, config.width, 2)
 
-    def encode(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Tensor:
+    def encode(self, features: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Tensor:
         """Each class's branch."""
-        specific: Tensor = self.branches(super().encode(frames, groups, valid), groups, valid)
+        specific: Tensor = self.branches(super().encode(features, groups, valid), groups, valid)
         return specific if self.branch_of is None else specific.index_select(0, self.branch_of)
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
-        specific = self.encode(frames, groups, valid)
+    def predict(self, features: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
+        specific = self.encode(features, groups, valid)
         with full_precision(specific):
             probabilities = self.heads(specific.float()).sigmoid().permute(1, 2, 0, 3)
         return Prediction(probabilities[:, 1:, :, 0], probabilities[:, 0, :, 1])

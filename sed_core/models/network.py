@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn.modules.batchnorm import _BatchNorm
 
 
 class Prediction(NamedTuple):
@@ -15,7 +16,6 @@ class Prediction(NamedTuple):
 
 
 class Network(nn.Module):
-    cnn: nn.Module
     time_pool: int
     pooling_power: float | None = None
     subframes = 1
@@ -28,10 +28,12 @@ class Network(nn.Module):
         attended to, and has no part in its clip's score.
         """
         groups = tuple(groups) or (len(features),)
-        frame, clip = self.classify(self.cnn(features, groups), groups, valid)
-        # Subframes come in whole steps, which may end short of the window.
-        if missing := features.shape[1] // self.time_pool - frame.shape[1]:
+        frame, clip = self.predict(features, groups, valid)
+        # Subframes come in whole steps, which may end short of the window, and a user's pooling may round up.
+        if (missing := features.shape[1] // self.time_pool - frame.shape[1]) > 0:
             frame = torch.cat([frame, frame[:, -1:].expand(-1, missing, -1)], 1)
+        elif missing:
+            frame = frame[:, :missing]
         frame = frame if valid is None else frame * valid
         if self.pooling_power is not None:
             pooled = self.frames_to_pool(frame)
@@ -50,20 +52,20 @@ class Network(nn.Module):
         return steps.repeat_interleave(self.subframes, 1)[:, : frame.shape[1]]
 
     @property
-    def batch_norms(self) -> list[nn.BatchNorm1d | nn.BatchNorm2d]:
-        return [part for part in self.modules() if isinstance(part, nn.BatchNorm1d | nn.BatchNorm2d)]
+    def batch_norms(self) -> list[_BatchNorm]:
+        return [part for part in self.modules() if isinstance(part, _BatchNorm)]
 
-    def classify(self, frames: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
-        """From the CNN's output, (clip, frame, channel)."""
+    def predict(self, features: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
+        """The network's own frames and clip scores."""
         raise NotImplementedError
 
-    def activations(self, frames: Tensor, groups: tuple[int, ...]) -> Tensor:
+    def activations(self, features: Tensor) -> Tensor:
         """What the classifier reads, (branch, clip, frame, unit): one branch for all classes, or one for each."""
         raise NotImplementedError
 
     def parts_to_compile(self) -> list[nn.Module]:
         """The parts that `torch.compile` speeds up on a GPU."""
-        raise NotImplementedError
+        return []
 
 
 def full_precision(like: Tensor) -> torch.autocast:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.compiled import compiled
-from sed_core.data.scores import Scores
-from sed_core.timegrid import Ints
+from sed_core.base.compiled import compiled
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.scores import Scores
 
 
 class BoxRule(NamedTuple):

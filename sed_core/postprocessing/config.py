@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sed_core.settings import Settings, require, setting
+from sed_core.base.settings import Settings, require, setting
 
 Edges = Literal["reflect", "zeros"]
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.compiled import compiled
-from sed_core.data.scores import Scores
+from sed_core.base.compiled import compiled
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.scores import Scores
 from sed_core.postprocessing.config import Edges
-from sed_core.timegrid import Ints
 
 
 @compiled

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.data.events import Events
-from sed_core.data.scores import Scores
-from sed_core.machine import scoring_threads
+from sed_core.base.machine import scoring_threads
+from sed_core.base.timegrid import SECOND
+from sed_core.corpus.decode import active_frames, decode
+from sed_core.corpus.events import Events
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.f1 import event_counts
 from sed_core.postprocessing.boxes import BoxRule, in_boxes
 from sed_core.postprocessing.config import BoxesConfig, Edges, PostprocessConfig
-from sed_core.postprocessing.decode import active_frames, decode
 from sed_core.postprocessing.median import median_filter
-from sed_core.timegrid import SECOND
 
 SEARCHED_THRESHOLDS = tuple(i / 10 for i in range(1, 10))
 SEARCHED_MEDIANS = tuple(range(1, 30, 2))

@@ -4,9 +4,9 @@ from datetime import timedelta
 
 import numpy as np
 
-from sed_core.data.corpus import Corpus
+from sed_core.base.timegrid import SECOND
+from sed_core.corpus.clips import Corpus
 from sed_core.report.tables import Grid
-from sed_core.timegrid import SECOND
 
 _SUBSETS = ("strong", "weak", "unlabelled", "validation", "test")
 

@@ -10,13 +10,14 @@ import soundfile
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sed_core.data.audio import stream_audio
-from sed_core.data.events import Events
-from sed_core.features.config import FeatureConfig
-from sed_core.features.logmel import log_mel
+from sed_core.audio.reading import stream_audio
+from sed_core.base.timegrid import SECOND
+from sed_core.corpus.events import Events
+from sed_core.frontends.config import FeatureConfig
+from sed_core.frontends.front_end import frames_of
+from sed_core.frontends.logmel import log_mel
 from sed_core.metrics.errors import overlapping
 from sed_core.report.findings import Findings
-from sed_core.timegrid import SECOND
 
 _PICTURE = FeatureConfig(n_fft=512, hop=160, mels=64, mel_scale="slaney", pad="features")
 _LONGEST_SHOWN_SECONDS = 30
@@ -161,7 +162,7 @@ def case_figure(findings: Findings, dataset: str, arms: Sequence[str], classes: 
 
 def activation_figure(findings: Findings, dataset: str, arms: Sequence[str], classes: Sequence[str]) -> Figure:
     """What each arm's classifier reads for two classes, on the first clip in which they overlap."""
-    from sed_core.trained_model import TrainedModel
+    from sed_core.inference.trained_model import TrainedModel
 
     labels, truth = (
         _labels(findings, dataset, classes),
@@ -176,9 +177,9 @@ def activation_figure(findings: Findings, dataset: str, arms: Sequence[str], cla
     for column, arm in zip(figure.subplots(2 * len(labels), len(arms), squeeze=False).T, arms, strict=True):
         folder = findings.shown(dataset, arm)[1].model
         assert folder is not None
-        model = TrainedModel.load(folder)
+        model = TrainedModel.load(folder, findings.trust_code)
         features = model.recipe.features
-        read = model.activations(log_mel(clip.waveform(features.sample_rate), features))
+        read = model.activations(frames_of(clip.waveform(features.sample_rate), features))
         end = clip.span[0] + read.shape[1] * model.recipe.output_grid.frame_seconds
         for picture, axes, label in zip(column[: len(labels)], column[len(labels) :], labels, strict=True):
             # Each unit about its own mean, which shows when it changes.

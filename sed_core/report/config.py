@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sed_core.base.settings import Settings, require, setting
 from sed_core.metrics.config import require_metrics
-from sed_core.settings import Settings, require, setting
 
 DIFFERENCES, CLIP_LEVEL = "-differences", "-clip-level"
 # What the report writes of its own accord.

@@ -8,18 +8,19 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from sed_core.data.audio import audio_duration, stream_audio
-from sed_core.data.detections import Detection
-from sed_core.features.config import SILENCE_DB, FeatureConfig
-from sed_core.features.mel_scale import band_edges
-from sed_core.features.windows import windows_of
-from sed_core.timegrid import SECOND
+from sed_core.audio.reading import audio_duration, stream_audio
+from sed_core.base.timegrid import SECOND
+from sed_core.frontends.config import SILENCE_DB, FeatureConfig
+from sed_core.frontends.mel_scale import band_edges
+from sed_core.frontends.windows import windows_of
+from sed_core.labels.detections import Detection
 
 _MOST_COLUMNS, _MOST_CLASSES = 1500, 40
 
 
 def _overview(audio: Path, features: FeatureConfig, seconds: float) -> np.ndarray:
     """(mel, column): the loudest of each column's frames, so that an hour takes no more memory than a minute."""
+    features = features if features.is_log_mel else FeatureConfig(**features.shared_settings)
     frames, stride = int(seconds / features.grid.frame_seconds) + 1, features.samples // features.hop
     picture = np.full((min(frames, _MOST_COLUMNS), features.mels), SILENCE_DB)
     blocks = stream_audio(audio, features.sample_rate, audio, features.channel)

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sed_core.data.corpus import Corpus
-from sed_core.data.events import Reference
+from sed_core.base.timegrid import Ints
+from sed_core.corpus.clips import Corpus
+from sed_core.corpus.events import Reference
 from sed_core.metrics.comparison import Replicates, resample
 from sed_core.metrics.config import CLIP_METRICS, FEWEST_CLIPS, METRICS
 from sed_core.metrics.errors import overlapping_clips
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.systems import Comparison, from_replicates
 from sed_core.report.config import Paper, Standing
-from sed_core.timegrid import Ints
 
 OVERLAP = "test_overlap"
 RESULT_COLUMNS = ("dataset", "arm", "seed", "split", "metric", "class", "value")
@@ -44,6 +44,7 @@ class Findings:
     tuned: frozenset[str] = frozenset()
     paper: Paper | None = None
     standings: Mapping[tuple[str, str], Standing] = field(default_factory=dict)
+    trust_code: bool = False
 
     def __post_init__(self) -> None:
         # A baseline stands in many tables, and arms share outputs, so each is worked on once.
@@ -115,7 +116,7 @@ class Findings:
 
     def shown(self, dataset: str, arm: str) -> tuple[int, Trained]:
         """The seed that stands for an arm in a figure: its best, or without a validation split its first."""
-        seed = self.best_seed(dataset, arm) or min(self.cells[dataset, arm])
+        seed = min(self.cells[dataset, arm]) if (best := self.best_seed(dataset, arm)) is None else best
         return seed, self.cells[dataset, arm][seed]
 
     def compare(self, dataset: str, baseline: str, arm: str, split: str, metrics: tuple[str, ...]) -> Comparison | None:

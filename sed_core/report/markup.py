@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from sed_core.base.text import guarded
 from sed_core.report.tables import Grid
-from sed_core.text import guarded
 
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}

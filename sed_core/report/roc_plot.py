@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 from sed_core.metrics.evaluation import Evaluation
 
 _MOST_NAMED_CLASSES = 20

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from sed_core.features.config import DB_PER_NEPER, SILENCE_DB
+from sed_core.frontends.config import DB_PER_NEPER, SILENCE_DB
+from sed_core.inference.normalise import Normaliser, valid_frames
 from sed_core.training.config import Recipe
 from sed_core.training.feeding import Tensors
 from sed_core.training.losses.foreground import loudness
-from sed_core.training.normalise import Normaliser, valid_frames
 
 
 class Examples(NamedTuple):
@@ -48,7 +48,9 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
     if "pitch" in batch:
         bands = torch.arange(decibels.shape[2], device=decibels.device) - batch["pitch"][:, None, None]
         decibels = decibels.gather(2, bands.clamp(0, decibels.shape[2] - 1).expand_as(decibels))
-    magnitudes = (decibels.float() / DB_PER_NEPER).exp()
+    # A user's features are in no known unit, so they are mixed and masked as they are.
+    is_log_mel = recipe.features.is_log_mel
+    magnitudes = (decibels.float() / DB_PER_NEPER).exp() if is_log_mel else decibels.float().clone()
     if "click_frames" in batch:
         click = batch["click_frames"][:, :, None] * valid_frames(lengths, decibels.shape[1]) * batch["click_bands"]
         magnitudes = torch.hypot(magnitudes, click)
@@ -57,14 +59,15 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
         magnitudes = torch.addcmul(magnitudes, torch.randn_like(magnitudes).abs(), level)
     mixed_lengths = torch.maximum(lengths, lengths[batch["partner"]]) if mixup else lengths
     if mixup and mixup.stage == "magnitudes":
-        magnitudes = mix(magnitudes.square(), batch).sqrt() if mixup.union else mix(magnitudes, batch)
+        magnitudes = mix(magnitudes.square(), batch).sqrt() if mixup.union and is_log_mel else mix(magnitudes, batch)
         lengths = mixed_lengths
     if "time_mask" in batch:
         magnitudes[:strong_clips] *= _unmasked(batch, decibels.shape[1], 1)
 
     def view(gain: str, remember: bool) -> Tensor:
         filtered = magnitudes * batch[gain][:, None] if gain in batch else magnitudes
-        features: Tensor = normaliser((filtered.log() * DB_PER_NEPER).clamp_min(SILENCE_DB), lengths, remember)
+        levels = (filtered.log() * DB_PER_NEPER).clamp_min(SILENCE_DB) if is_log_mel else filtered
+        features: Tensor = normaliser(levels, lengths, remember)
         return mix(features, batch) if mixup and mixup.stage == "normalised" else features
 
     student = view("student_gain", remember=not teacher_view or recipe.train.loss.reads_teacher)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sed_core.features.config import BACKGROUND_DB, FeatureConfig
-from sed_core.features.mel_scale import band_edges
+from sed_core.frontends.config import BACKGROUND_DB, FeatureConfig
+from sed_core.frontends.mel_scale import band_edges
 from sed_core.training.config import FilterAugmentConfig, MixupConfig, Recipe
 
 Draws = dict[str, NDArray[Any]]
@@ -40,7 +40,7 @@ def draw_augmentation(recipe: Recipe, seed: int, step: int) -> Draws:
         for view in ("student_gain", "teacher_gain"):
             draws[view] = _band_gains(config.filter, clips, recipe.features.mels, rng)
     if config.pitch:
-        draws["pitch"] = np.rint(rng.uniform(-1, 1, clips) * config.pitch * recipe.features.mels).astype(np.int64)
+        draws["pitch"] = np.rint(rng.uniform(-1, 1, clips) * config.pitch * recipe.features.bands).astype(np.int64)
     if config.clicks:
         draws |= _clicks(config.clicks, clips, recipe.features, rng)
     return draws

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from sed_core import formats
+from sed_core.base import formats
 from sed_core.training.feeding import Tensors
 from sed_core.training.loop import History
 from sed_core.training.trainer import Trainer

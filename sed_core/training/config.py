@@ -1,23 +1,28 @@
 """Settings of a training. Parts that are None are off."""
 
-from dataclasses import dataclass, field, fields
-from typing import Literal
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from sed_core.features.config import FeatureConfig
-from sed_core.models.config import ModelConfig
-from sed_core.settings import Settings, require, setting
-from sed_core.timegrid import TimeGrid
+from sed_core.base.plugins import Plugin
+from sed_core.base.settings import Settings, inline, require, setting
+from sed_core.inference.config import InferenceConfig
 
 
 @dataclass(frozen=True, kw_only=True)
-class NormaliseConfig(Settings):
-    kind: Literal["batch_minmax", "standardise"] = "standardise"
-    clamp_db: tuple[float, float] | None = None
-    # Raise every cell to at most this far below its clip's maximum.
-    range_db: float | None = setting(None, above=0)
+class _Extensible(Settings):
+    """A section to which a user adds parts of their own, each under a name and with its `kind`."""
+
+    plugins: dict[str, Plugin] = inline()
+
+    @classmethod
+    def is_inline(cls, value: object, siblings: Mapping[str, Any]) -> bool:
+        return isinstance(value, dict) and "kind" in value
 
     def check(self) -> None:
-        require(self.clamp_db is None or self.clamp_db[0] < self.clamp_db[1], "clamp_db must be [lowest, highest]")
+        for name in self.plugins:
+            require(bool(re.fullmatch(r"\w+", name, re.ASCII)), f"the name {name!r} must be letters, digits or _")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +76,7 @@ class MixupConfig(Settings):
     stage: Literal["magnitudes", "normalised"] = "magnitudes"
     unlabelled: bool = False
     # The clips sound together, as in a real mixture: powers mix, and each class keeps its whole label.
-    union: bool | None = None
+    union: bool = False
 
     def check(self) -> None:
         require(not self.union or self.stage == "magnitudes", "union needs the stage magnitudes")
@@ -97,7 +102,7 @@ class FilterAugmentConfig(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AugmentConfig(Settings):
+class AugmentConfig(_Extensible):
     shift: ShiftConfig | None = None
     noise: NoiseConfig | None = None
     mixup: MixupConfig | None = None
@@ -155,7 +160,7 @@ class ConsistencyConfig(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class LossConfig(Settings):
+class LossConfig(_Extensible):
     supervised: SupervisedConfig = SupervisedConfig()
     fpsl: FpslConfig | None = None
     consistency: ConsistencyConfig | None = None
@@ -219,7 +224,7 @@ class TrainConfig(Settings):
     # None is every core. With a number, as many trainings run side by side as the cores allow.
     threads: int | None = setting(None, at_least=1, at_most=4096, in_key=False)
     # On a GPU, give up speed for weights that are the same in every run. A CPU's always are.
-    deterministic: bool | None = None
+    deterministic: bool = False
     checkpoint_seconds: float = setting(300.0, at_least=0, in_key=False)
 
     def check(self) -> None:
@@ -227,37 +232,16 @@ class TrainConfig(Settings):
         require(self.loss.fpsl is None or self.batch.weak > 0, "loss.fpsl needs batch.weak above 0")
 
 
-# These are no part of a model, a key, or an MLflow run's identity.
-WHERE_IT_RUNS = tuple(spec.name for spec in fields(TrainConfig) if not spec.metadata.get("in_key", True))
-
-
 @dataclass(frozen=True, kw_only=True)
-class Recipe(Settings):
+class Recipe(InferenceConfig):
     """Everything but data and seed that decides a model's weights."""
 
-    features: FeatureConfig = FeatureConfig()
-    normalise: NormaliseConfig = NormaliseConfig()
-    model: ModelConfig = field(metadata={"discriminator": "kind"})
     train: TrainConfig
 
     def check(self) -> None:
-        mels, bands = self.features.mels, self.train.augment.filter
-        require(self.model.frequency_pool <= mels, f"model.pools divide frequency by more than features.mels ({mels})")
+        super().check()
+        bands = self.train.augment.filter
         require(
-            self.features.clip_seconds is None or self.features.hop * self.model.pooled_frames <= self.features.samples,
-            "features.clip_seconds is shorter than one pooled frame; raise it, or lower features.hop",
+            bands is None or not self.features.is_log_mel or bands.bands[1] * bands.narrowest <= self.features.mels,
+            f"train.augment.filter asks for more bands than fit in features.mels ({self.features.mels})",
         )
-        require(
-            bands is None or bands.bands[1] * bands.narrowest <= mels,
-            f"train.augment.filter asks for more bands than fit in features.mels ({mels})",
-        )
-
-    @property
-    def output_grid(self) -> TimeGrid:
-        return self.features.grid.pooled(self.model.time_pool)
-
-    @property
-    def output_stride(self) -> int:
-        """Output frames from one window to the next. About a fifth of a window overlaps."""
-        frames = self.features.frames // self.model.time_pool
-        return min(frames - frames // 5, self.features.samples // self.output_grid.hop)

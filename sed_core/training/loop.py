@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import torch
 
-from sed_core.errors import JobError
+from sed_core.base.errors import JobError
 from sed_core.training import schedule
 from sed_core.training.feeding import Tensors
 from sed_core.training.trainer import Trainer

@@ -37,9 +37,9 @@ class Muon:
 
     def step(self, rate: Tensor) -> None:
         """It zeroes the gradients that it has used, so Adam leaves those weights alone."""
-        pull = 1 - self._config.betas[0]
+        ema_rate = 1 - self._config.betas[0]
         for weight, gradient, momentum in self._matrices:
-            direction = orthogonalised(momentum.lerp_(gradient, pull).lerp(gradient, pull))
+            direction = orthogonalised(momentum.lerp_(gradient, ema_rate).lerp(gradient, ema_rate))
             step = torch.add(weight * self._config.weight_decay, direction, alpha=_STEP_SIZE * max(weight.shape) ** 0.5)
             weight.addcmul_(step, rate, value=-1)
             gradient.zero_()

@@ -1,6 +1,5 @@
 """One update of student and teacher."""
 
-import copy
 import math
 import warnings
 from collections.abc import Callable
@@ -10,22 +9,26 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sed_core.machine import has_triton
+from sed_core.accelerated.swap import accelerate
+from sed_core.base.machine import has_triton
+from sed_core.base.plugins import plugins_in
+from sed_core.inference.device import choose_precision, uncompiled
+from sed_core.inference.frames import ClipFrames, to_device
+from sed_core.inference.normalise import Normaliser, valid_outputs
+from sed_core.inference.predict import predict, reestimate_batch_norm
 from sed_core.models.network import Network, Prediction
 from sed_core.models.registry import build_network
 from sed_core.training import bags, schedule
 from sed_core.training.augment import Examples, augment
 from sed_core.training.augment_draws import draw_augmentation
 from sed_core.training.config import OptimiserConfig, Recipe
-from sed_core.training.device import choose_precision, uncompiled
-from sed_core.training.feeding import ClipFrames, Source, Tensors, draw_batch, to_device, with_plain_noise
+from sed_core.training.feeding import Source, Tensors, draw_batch, with_plain_noise
 from sed_core.training.flat import FlatParameters
-from sed_core.training.losses import TERMS, loss_terms
-from sed_core.training.losses.forward import Forward
+from sed_core.training.losses import loss_terms, scalar
+from sed_core.training.losses.step import TrainingStep
 from sed_core.training.muon import Muon
-from sed_core.training.normalise import Normaliser, valid_outputs
-from sed_core.training.predict import calibrate, predict
 from sed_core.training.replay import Replayed
+from sed_core.training.user_augment import UserAugmentations, seed_host_generators
 
 # Below this many steps, compiling takes longer than it saves.
 STEPS_WORTH_COMPILING = 5_000
@@ -46,7 +49,6 @@ class Trainer:
         # An epoch lasts until the kind of clip with the most batches has been through.
         epoch = max(1, *(len(sources[kind].frames) // size for kind, size in config.batch.sizes.items()))
         self.steps = (config.epochs or 0) * epoch if config.steps is None else config.steps
-        self.term_names = [name for name in TERMS if getattr(config.loss, name)]
 
         shortest = min(source.frames.lengths.min() for source in sources.values())
         self._masks = recipe.features.pad == "window" and shortest < recipe.features.frames
@@ -54,17 +56,21 @@ class Trainer:
         if self._bags:
             self.sources["weak"] = bags.share_tags(self._bags)
 
+        self._has_user_code = any(plugins_in(recipe))
+        if self._has_user_code:
+            seed_host_generators(seed, 0)
         torch.manual_seed(seed)
-        self.student = build_network(recipe.model, recipe.features.mels, classes).to(device)
-        self.teacher = (
-            copy.deepcopy(self.student)
-            if config.teacher.start == "copy"
-            else build_network(recipe.model, recipe.features.mels, classes).to(device)
-        ).requires_grad_(False)
-        self.normaliser = Normaliser(recipe.normalise, recipe.features.mels).to(device)
+        self.student, self.teacher = (network.to(device) for network in _student_and_teacher(recipe, classes))
+        self.kernels, _ = accelerate(self.student), accelerate(self.teacher)
+        self._terms, self._user_augmentations = loss_terms(config.loss), UserAugmentations(config.augment.plugins, seed)
+        for term in (term for term in self._terms.values() if isinstance(term, nn.Module)):
+            term.to(device)
+        self.term_names, self._step = list(self._terms), 0
+        self.normaliser = Normaliser(recipe.normalise, recipe.features.bands).to(device)
         self.normaliser.fit(batch for source in sources.values() for batch in source.frames.in_batches())
 
         self._student, self._teacher = FlatParameters(self.student), FlatParameters(self.teacher)
+        self.teacher.requires_grad_(False)
         self._networks = nn.ModuleDict(
             {"student": self.student, "teacher": self.teacher, "normaliser": self.normaliser}
         )
@@ -74,7 +80,8 @@ class Trainer:
         self._muon = Muon(config.optimiser, self.student, self._student) if config.optimiser.kind == "muon" else None
         self._update: Callable[[Tensors], Tensor] = self._eager_update
         # A resumed training's first steps are not replayed, and the compiler picks its kernels by timing them.
-        if is_fast_gpu := device.type == "cuda" and not config.deterministic:
+        # A recording would repeat the first random choices and branches of a user's code for ever.
+        if is_fast_gpu := device.type == "cuda" and not (config.deterministic or self._has_user_code):
             self._update = Replayed(self._eager_update)
         if is_fast_gpu and has_triton() and self.steps >= STEPS_WORTH_COMPILING:
             for part in (*self.student.parts_to_compile(), *self.teacher.parts_to_compile()):
@@ -87,7 +94,9 @@ class Trainer:
     @property
     def teacher_memory(self) -> int:
         """For how many steps a batch still shows in the teacher's batch norm statistics, in float32."""
-        return math.ceil(math.log(1e-8) / math.log(1 - min(norm.momentum or 0 for norm in self.teacher.batch_norms)))
+        # Without a momentum, batch norm averages over all batches.
+        slowest = min((norm.momentum or 1e-9 for norm in self.teacher.batch_norms), default=None)
+        return 0 if slowest is None else math.ceil(math.log(1e-8) / math.log(max(1 - slowest, 1e-9)))
 
     def state(self) -> dict[str, Tensors]:
         """All that an update changes."""
@@ -121,7 +130,9 @@ class Trainer:
         Where no loss reads it, the teacher's forward pass only moves its batch norm statistics. They
         forget quickly, so the pass is needed only in the `teacher_memory` steps before the teacher is scored.
         """
-        config = self.recipe.train
+        config, self._step = self.recipe.train, update
+        if self._has_user_code:
+            seed_host_generators(self.seed, update)
         if self._bags and bags.is_sharing_due(update - 1, self.steps):
             batches = self._bags.frames.in_batches(self._bags.bagged)
             self.sources["weak"] = bags.share_tags(
@@ -129,25 +140,36 @@ class Trainer:
             )
         inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1)
         if self._noise and config.augment.plain_noise:
-            inputs = with_plain_noise(inputs, self._noise, config.augment.plain_noise, self.seed, update)
+            inputs = with_plain_noise(
+                inputs, self._noise, self.recipe.features.padding, config.augment.plain_noise, self.seed, update
+            )
         draws = draw_augmentation(self.recipe, self.seed, update)
         rate = schedule.learning_rate(config.optimiser, update, self.steps)
-        pull = 1 - schedule.teacher_decay(config.teacher, update)
-        draws["schedule"] = np.array([update / self.steps, rate, pull], np.float32)
+        ema_rate = 1 - schedule.teacher_decay(config.teacher, update)
+        draws["schedule"] = np.array([update / self.steps, rate, ema_rate], np.float32)
         inputs |= {name: to_device(values, self.device) for name, values in draws.items()}
         if teacher_is_scored_soon and not config.loss.reads_teacher:
-            examples = augment(inputs, self.recipe, self.normaliser, teacher_view=True)
+            examples = self._augmented(inputs, teacher_view=True)
             with uncompiled(self.device):
                 self._forward(self.teacher, examples.teacher, self._valid(examples))
         return self._update(inputs)
 
     def prepare_for_scoring(self) -> None:
+        # Other state than batch norm's, which a user's layers may keep, has moved only in the student.
+        norms = self.student.batch_norms
+        for ours, theirs in zip(self.student.modules(), self.teacher.modules(), strict=True):
+            if ours not in norms:
+                for source, target in zip(ours.buffers(recurse=False), theirs.buffers(recurse=False), strict=True):
+                    target.copy_(source)
         if clips := self.recipe.train.calibration_clips:
             sizes = self.recipe.train.batch.sizes
             drawn = (draw_batch(self.sources, sizes, self.seed, n) for n in range(-(-clips // sum(sizes.values()))))
-            calibrate(
+            reestimate_batch_norm(
                 self.scored, self.normaliser, ((each["decibels"], each["lengths"]) for each in drawn), self.recipe
             )
+
+    def _augmented(self, inputs: Tensors, teacher_view: bool) -> Examples:
+        return self._user_augmentations(augment(inputs, self.recipe, self.normaliser, teacher_view), self._step)
 
     def _valid(self, examples: Examples) -> Tensor | None:
         return valid_outputs(examples.lengths, self.recipe) if self._masks else None
@@ -171,11 +193,11 @@ class Trainer:
 
     def _eager_update(self, inputs: Tensors) -> Tensor:
         config = self.recipe.train
-        progress, rate, pull = inputs["schedule"]
-        examples = augment(inputs, self.recipe, self.normaliser, teacher_view=config.loss.reads_teacher)
+        progress, rate, ema_rate = inputs["schedule"]
+        examples = self._augmented(inputs, teacher_view=config.loss.reads_teacher)
         valid = self._valid(examples)
-        forward = Forward(config.batch, *self._both_passes(examples, valid), examples.labels, progress, valid)
-        terms = torch.stack(list(loss_terms(config.loss, forward).values()))
+        step = TrainingStep(config.batch, *self._both_passes(examples, valid), examples.labels, progress, valid)
+        terms = torch.stack([scalar(term(step), name, progress) for name, term in self._terms.items()])
         self._student.set_gradients(torch.autograd.grad(terms.sum(), self._student.parameters, materialize_grads=True))
         if config.optimiser.max_gradient_norm:
             nn.utils.clip_grad_norm_(self._student.vector, config.optimiser.max_gradient_norm)
@@ -183,8 +205,26 @@ class Trainer:
         if self._muon:
             self._muon.step(self._rate)
         self._optimiser.step()
-        self._teacher.vector.lerp_(self._student.vector, pull)
+        self._teacher.vector.lerp_(self._student.vector, ema_rate)
         return terms.detach()
+
+
+def _student_and_teacher(recipe: Recipe, classes: int) -> tuple[Network, Network]:
+    def build() -> Network:
+        network = build_network(recipe.model, recipe.features.bands, classes)
+        # Lazy layers have no weights until they have seen an input.
+        if any(isinstance(each, nn.UninitializedParameter) for each in network.parameters()):
+            network.eval()(torch.zeros(2, recipe.features.frames, recipe.features.bands))
+            network.train()
+        return network
+
+    student, is_copy = build(), recipe.train.teacher.start == "copy"
+    # Built anew, since not every module can be deep-copied. A copy takes no random numbers.
+    with torch.random.fork_rng([], enabled=is_copy):
+        teacher = build()
+    frozen = {name: each for name, each in student.named_parameters() if not each.requires_grad}
+    teacher.load_state_dict(student.state_dict() if is_copy else frozen, strict=False)
+    return student, teacher
 
 
 def _optimiser(config: OptimiserConfig, vector: Tensor, rate: Tensor) -> torch.optim.Optimizer:

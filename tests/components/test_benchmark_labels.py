@@ -7,7 +7,7 @@ import pytest
 
 from sed_components.benchmark_data import gathering
 from sed_components.benchmark_data.catalogue import BENCHMARKS
-from sed_core.data.events import Events
+from sed_core.corpus.events import Events
 from sed_core.metrics.errors import overlapping_clips
 from support.shared import shared
 

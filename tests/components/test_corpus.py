@@ -6,11 +6,12 @@ import pytest
 import soundfile
 
 from sed_components.sources import folder, open_source
-from sed_core.data.config import DataConfig, MixConfig
-from sed_core.data.corpus import Corpus
-from sed_core.data.mixer import Bank, soundscape
-from sed_core.data.own_folder import load_corpus
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.corpus.clips import Corpus
+from sed_core.corpus.config import DataConfig
+from sed_core.layouts.own_folder import load_corpus
+from sed_core.synthesis.config import MixConfig
+from sed_core.synthesis.mixer import Bank, soundscape
 
 
 def load(root):

@@ -12,8 +12,8 @@ import soundfile
 from sed_components.benchmark_data import archives, seals, transfer, youtube
 from sed_components.benchmark_data.catalogue import Remote
 from sed_components.sources import AudioPlace
-from sed_core.errors import InputError, JobError
-from sed_pipelines.planner import Request, plan_study
+from sed_core.base.errors import InputError, JobError
+from sed_pipelines.study.planner import Request, plan_study
 from support.file_server import file_server
 
 CONTENT = np.random.default_rng(0).bytes(300_000)

@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from sed_core.data.splits import cover_classes, draw, merged_groups
+from sed_core.corpus.splits import cover_classes, draw, merged_groups
 from support.folders import STRONG, audio, load, noted, table, write_files
 
 SPLITS = ["train", "test", "validation"]

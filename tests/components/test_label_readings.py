@@ -7,7 +7,7 @@ import pytest
 from praatio import textgrid
 from pympi.Elan import Eaf
 
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 from support.folders import NAMES, STRONG, audio, load, noted, remedies, table
 from support.shared import shared
 
@@ -50,6 +50,9 @@ def events(corpus):
         listed("file,onset_sample,offset_sample,onset_s,offset_s,label", "{},1,2,0.5,1,Dog\n"),
         listed("file,start,end,label", "{},0:00:00.50,0:00:01.00,Dog\n"),
         listed("file,start_time,end_time,Dog,Cat", "{0},0,.5,0,0\n{0},.5,1,1,0\n"),
+        listed("file,Start (min),End [minutes],label", "{},0.00833333333,0.01666666667,Dog\n"),
+        listed("file,start,end,label,verified_by", "{0},.5,1,Dog,Ann\n"),
+        listed("file,start,end,Dog,Cat,site_id", "{0},.5,1,1,0,1\n"),
         listed("file,start,end,label,verified,weather", "{},.5,1,Dog,yes,rain\n"),
     ],
 )
@@ -63,6 +66,13 @@ def test_ordinary_files_need_no_settings(folder, files):
         (beside(".csv", "0.5,0.4,Dog\n"), "is after the offset", None),
         (listed("file,start,end,label,ok", "{0},.5,1,Dog,yes\n{0},0,1,Cat,no\n"), "'ok' could say", 0),
         (listed("file,start,end,label,votes", "{0},.5,1,Dog,0.8\n{0},0,1,Cat,0.1\n"), "'votes' could say", 0),
+        (listed("file,start,end,label,verified_by_expert", "{0},.5,1,Dog,1\n{0},0,1,Cat,0\n"), "could say", 0),
+        (listed("file,start,end,label,id_correct", "{0},.5,1,Dog,yes\n{0},0,1,Cat,no\n"), "could say", 0),
+        (listed("file,start,end,label,ID confidence", "{0},.5,1,Dog,0.9\n{0},0,1,Cat,0.1\n"), "could say", 0),
+        (listed("file,start,end,label,ok", "{0},.5,1,Dog,T\n{0},0,1,Cat,F\n"), "could say", 0),
+        (listed("file,start,end,label,ok", "{0},.5,1,Dog,1\n{0},0,1,Cat,-1\n"), "could say", 0),
+        (listed("file,start,end,label,score", "{0},.5,1,Dog,2\n"), "could say", 1),
+        (listed("file,start,end,label,heard", "{0},.5,1,Dog,not well\n"), "could say", 1),
         (listed("file,start,end,label,night", "{},.5,1,Dog,FALSE\n"), "'night' could say", 1),
         (listed("file,start,end,label,present", "{0},.5,1,Dog,yes\n{0},0,1,Cat,maybe\n"), "whether 'maybe'", 0),
         (listed("file,start,end,label,confidence", "{},.5,1,Dog,4\n"), "whether '4'", 1),
@@ -98,9 +108,10 @@ def test_a_one_hot_table_holds_tags(folder):
     }
 
 
-def test_a_column_that_may_hold_the_labels_keeps_sites_from_becoming_classes(folder):
-    rows = table("{},owl\n", NAMES[::2], "file,bird\n") + table("{},frog\n", NAMES[1::2], "")
-    column, folders = remedies(root := folder(SITES | {"t.csv": rows}), "bird may be labels")
+@pytest.mark.parametrize("heading", ["bird", "species_id"])
+def test_a_column_that_may_hold_the_labels_keeps_sites_from_becoming_classes(folder, heading):
+    rows = table("{},owl\n", NAMES[::2], f"file,{heading}\n") + table("{},frog\n", NAMES[1::2], "")
+    column, folders = remedies(root := folder(SITES | {"t.csv": rows}), f"{heading} may be labels")
     assert (load(root, **column).classes, load(root, **folders).classes) == (("frog", "owl"), ("north", "south"))
 
 
@@ -108,6 +119,8 @@ def test_a_column_that_may_hold_the_labels_keeps_sites_from_becoming_classes(fol
     "files",
     [
         {"north/r0.wav.json": "{}"},
+        {"north/r0.yaml": "a: b"},
+        {"north/r0.npy": b"\x93NUMPY"},
         {"labels/r7.svl": "<sv/>"},
         {"north/r0.wav.not.mat": b"\0"},
         {"all.json": json.dumps({f"{name}.wav": ["owl"] for name in NAMES})},
@@ -177,6 +190,13 @@ def test_a_table_is_a_split_by_its_name_only_where_that_is_plain(folder):
     assert load(root).sizes == {"strong": 10, "validation": 2}
     (root / "train_calls.csv").unlink()
     assert len(load(folder({"valid_calls.csv": table()})).scored_splits) == 2
+
+
+def test_a_few_timed_clips_among_many_tagged_ones_need_a_choice_of_what_is_scored(folder):
+    tagged = [f"t{number}" for number in range(60)]
+    files = audio("{}.wav", [*NAMES[:6], *tagged]) | {"a.tsv": table(names=NAMES[:6])}
+    choices = remedies(root := folder(files | {"b.csv": table("{},Dog\n", tagged, "file,label\n")}), "data.scored")
+    assert [load(root, **choice).is_timed for choice in choices] == [False, True]
 
 
 def test_classes_can_be_merged_and_kept(folder):

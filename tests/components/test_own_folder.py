@@ -7,14 +7,14 @@ import pytest
 import soundfile
 
 from sed_components.sources import open_source
-from sed_components.steps.download import facts_of
-from sed_core.data.config import DataConfig
-from sed_core.data.own_folder import load_corpus
-from sed_core.data.resolution import resolution_notes
-from sed_core.errors import InputError
-from sed_core.timegrid import TimeGrid
-from sed_pipelines.fitting import fit_arm
-from sed_pipelines.planner import Request, plan_study
+from sed_core.base.errors import InputError
+from sed_core.base.timegrid import TimeGrid
+from sed_core.corpus.config import DataConfig
+from sed_core.corpus.facts import CorpusFacts
+from sed_core.frontends.resolution import resolution_notes
+from sed_core.layouts.own_folder import load_corpus
+from sed_pipelines.study.fitting import fit_arm
+from sed_pipelines.study.planner import Request, plan_study
 from support.folders import NAMES, STRONG, audio, load, noted, table, write_files
 from support.shared import shared
 from support.studies import sedlab
@@ -251,7 +251,7 @@ def test_the_test_split_decides_whether_events_are_scored(folder, kinds, is_time
 def test_one_weak_clip_does_not_keep_a_weak_arm_from_the_strong_ones(folder, setting, takes_them):
     corpus = load(folder(audio("{}.wav", [*NAMES, "w"]) | {"t.tsv": table() + "w\t\t\tCat\n"}))
     overrides = [f"train.batch.strong_as_weak={setting}"] if setting else []
-    arm, _ = fit_arm(plan_study(Request("quick", overrides=overrides)).arms["crnn"], facts_of(corpus), "")
+    arm, _ = fit_arm(plan_study(Request("quick", overrides=overrides)).arms["crnn"], CorpusFacts.of(corpus), "")
     assert arm.train.batch.strong_as_weak is takes_them
 
 

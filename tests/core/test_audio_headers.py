@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_core.data.audio import audio_duration, decode_audio
-from sed_core.errors import InputError
+from sed_core.audio.reading import audio_duration, decode_audio
+from sed_core.base.errors import InputError
 
 TAG = b"ID3\x03\0\0\0\2\0\0" + b"picture!" * 4096
 

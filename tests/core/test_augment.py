@@ -5,13 +5,14 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, resized
-from sed_core.data.events import Events
-from sed_core.timegrid import microseconds
+from sed_core.base.timegrid import microseconds
+from sed_core.corpus.events import Events
+from sed_core.inference.config import NormaliseConfig
+from sed_core.inference.normalise import Normaliser
 from sed_core.training.augment import augment
 from sed_core.training.augment_draws import draw_augmentation
-from sed_core.training.config import BatchConfig, NormaliseConfig
+from sed_core.training.config import BatchConfig
 from sed_core.training.feeding import batch_rows, frame_targets
-from sed_core.training.normalise import Normaliser
 
 FDY = RECIPES["crnn+fpsl"]
 FDY = replace(FDY, train=replace(FDY.train, batch=BatchConfig(strong=3, weak=3, unlabelled=2)))

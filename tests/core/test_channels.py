@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_core.data.audio import stream_audio
-from sed_core.errors import InputError
+from sed_core.audio.reading import stream_audio
+from sed_core.base.errors import InputError
 
 RATE = 16_000
 
@@ -55,6 +55,14 @@ def test_a_channel_in_opposite_phase_is_inverted(rng, seconds):
     assert np.array_equal(mono([left, -left]), left)
     np.testing.assert_allclose(mono([left, 0.1 - gain * left]), (left * (1 + gain) - 0.1) / 2, atol=1e-6)
     np.testing.assert_allclose(mono([left, -left, left, -left]), left, atol=1e-6)
+
+
+@pytest.mark.parametrize("seconds", [3, 30])
+def test_opposite_phase_is_found_under_a_shared_hum_and_under_each_channels_own_noise(rng, seconds):
+    sound = scene(rng, seconds)
+    hum = (0.1 * np.sin(np.arange(len(sound)) * 2 * np.pi * 50 / RATE)).astype(np.float32)
+    for left, right in ((sound + hum, hum - sound), (sound + noise(rng, sound, 0.05), noise(rng, sound, 0.05) - sound)):
+        np.testing.assert_allclose(abs(mono([left, right])), abs(left - right) / 2, atol=1e-6)
 
 
 @pytest.mark.parametrize("slope", [0.0, -0.5, -1.0])

@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES
-from sed_core.errors import JobError
+from sed_core.base.errors import JobError
 from sed_core.training.checkpoint import load_checkpoint, save_checkpoint
 from sed_core.training.config import SelectionConfig
-from sed_core.training.device import explaining_memory
 from sed_core.training.loop import train
+from sed_core.training.memory import explaining_memory
 from support.resuming import resumed_and_unbroken
 from support.small_trainings import narrow, trainer_of, with_muon
 

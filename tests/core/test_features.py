@@ -7,13 +7,13 @@ import scipy.signal
 import soundfile
 
 from benchmarks.workloads import RECIPES
-from sed_core import formats
-from sed_core.data.audio import audio_duration, decode_audio
-from sed_core.errors import InputError
-from sed_core.features.config import FeatureConfig
-from sed_core.features.logmel import log_mel, prepare
-from sed_core.features.shards import write_shard
-from sed_core.timegrid import TimeGrid, microseconds
+from sed_core.audio.reading import audio_duration, decode_audio
+from sed_core.base import formats
+from sed_core.base.errors import InputError
+from sed_core.base.timegrid import TimeGrid, microseconds
+from sed_core.frontends.config import FeatureConfig
+from sed_core.frontends.logmel import log_mel, prepare
+from sed_core.frontends.shards import write_shard
 from support.shared import shared
 
 FPSL, CONFORMER = RECIPES["crnn+fpsl"].features, RECIPES["conformer"].features

@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pytest
 
-from sed_core.data import detections
-from sed_core.data.config import DataConfig
-from sed_core.data.labels import Reading, read_labels
-from sed_core.data.tag_lists import split_tags
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.corpus.config import DataConfig
+from sed_core.labels import detections
+from sed_core.labels.reading import Reading, read_labels
+from sed_core.labels.tag_lists import split_tags
 from sed_core.scoring import score
 from support.shared import shared
 

@@ -1,7 +1,7 @@
 import pytest
 
-from sed_core.data.labels import ordered_classes, read_labels
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.labels.reading import ordered_classes, read_labels
 from support.shared import shared
 
 HEADER = "filename\tonset\toffset\tevent_label\n"

@@ -7,20 +7,21 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, resized
-from sed_core.models.banded_conv import banded_conv
+from sed_core.accelerated.cpu.banded_conv import banded_conv
+from sed_core.accelerated.cpu.block import norm_to_pool
+from sed_core.accelerated.cpu.cells import sigmoid
+from sed_core.accelerated.cpu.dropout import looped_dropout
+from sed_core.accelerated.cpu.gru import looped_gru
+from sed_core.accelerated.cpu.threads import for_each
+from sed_core.accelerated.swap import accelerate
 from sed_core.models.cnn import ConvBlock, plain_conv
-from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
-from sed_core.models.loops.block import norm_to_pool
-from sed_core.models.loops.cells import sigmoid
-from sed_core.models.loops.gru import looped_gru
-from sed_core.models.loops.threads import for_each
 from support.agreement import disagreement, relative_error
 
 
 @pytest.fixture(autouse=True)
 def even_small_loops_are_shared(monkeypatch):
-    monkeypatch.setattr("sed_core.models.loops.threads._CELLS_WORTH_SHARING", 0)
+    monkeypatch.setattr("sed_core.accelerated.cpu.threads._CELLS_WORTH_SHARING", 0)
     yield
     torch.set_num_threads(1)
 
@@ -44,6 +45,7 @@ def test_a_block_equals_the_plain_one(conv, inputs, channels, pool, gated, train
     for tensor in (block.norm.weight, block.norm.bias, block.norm.running_mean):
         torch.nn.init.normal_(tensor)
     exact, x = copy.deepcopy(block).double(), torch.randn(7, inputs, 11, 8) + 3
+    assert accelerate(block) == "numba"
     ours = outcome(block, x.clone().requires_grad_(inputs > 1), (2, 1, 4))
     torch.testing.assert_close(
         ours, outcome(exact, x.double().requires_grad_(inputs > 1), (2, 1, 4)), rtol=1e-3, atol=2e-3
@@ -70,7 +72,7 @@ def test_the_sigmoid_is_exact_to_rounding_and_passes_nan():
 @pytest.mark.parametrize("rate", [0.1, 0.5])
 def test_masks_are_independent_for_each_cell_and_call_and_the_same_backwards(rate):
     ones, norm = torch.ones(20, 40, 40, 64, requires_grad=True), torch.nn.BatchNorm2d(64, eps=1e-12).eval()
-    for drop in (lambda: dropout(ones, rate, True), lambda: norm_to_pool(ones, None, norm, None, rate, (1, 1), (20,))):
+    for drop in (lambda: looped_dropout(ones, rate), lambda: norm_to_pool(ones, None, norm, None, rate, (1, 1), (20,))):
         first, second = drop(), drop()
         torch.testing.assert_close(torch.autograd.grad(first.sum(), ones)[0], first)
         assert first.mean().item() == pytest.approx(1, abs=3e-3)
@@ -80,7 +82,7 @@ def test_masks_are_independent_for_each_cell_and_call_and_the_same_backwards(rat
 
 def test_bfloat16_is_rounded_as_torch_rounds_it():
     x = torch.cat([torch.randn(5000), torch.tensor([torch.nan, torch.inf])]).bfloat16()
-    dropped = dropout(x, 0.001, True)
+    dropped = looped_dropout(x.view(1, 1, -1), 0.001).flatten()
     kept = dropped != 0
     torch.testing.assert_close(dropped[kept], (x.float() / 0.999).bfloat16()[kept], rtol=0, atol=0, equal_nan=True)
 

@@ -9,8 +9,8 @@ from sed_core.models.network import Prediction
 from sed_core.training import schedule
 from sed_core.training.config import BatchConfig, FpslConfig, TeacherConfig
 from sed_core.training.losses import loss_terms
-from sed_core.training.losses.forward import Forward, cross_entropy
 from sed_core.training.losses.fpsl import fpsl_loss, pseudo_labels
+from sed_core.training.losses.step import TrainingStep, cross_entropy
 
 
 def equations_1_to_5(output, weak, config):
@@ -41,13 +41,17 @@ def test_fpsl_equals_a_loop_over_the_equations(seed):
         assert torch.equal(mask[clip].float(), expected_mask)
 
 
+def total(config, step):
+    return sum(term(step) for term in loss_terms(config).values())
+
+
 def prediction(clips):
     return Prediction(torch.rand(clips, 9, 3).requires_grad_(), torch.rand(clips, 3))
 
 
 def test_the_fpsl_recipes_loss_is_equation_6():
     config, student, weak = RECIPES["crnn+fpsl"].train.loss, prediction(4), (torch.rand(4, 3) < 0.5).float()
-    ours = sum(loss_terms(config, Forward(BatchConfig(weak=4), student, None, {"weak": weak}, torch.ones(()))).values())
+    ours = total(config, TrainingStep(BatchConfig(weak=4), student, None, {"weak": weak}, torch.ones(())))
     pairs = [equations_1_to_5(student.frame[clip].detach(), weak[clip], config.fpsl) for clip in range(4)]
     labels, mask = (torch.stack(parts) for parts in zip(*pairs, strict=True))
     expected = binary_cross_entropy(student.clip, weak) + 0.3 * binary_cross_entropy(
@@ -60,7 +64,7 @@ def test_the_fpsl_recipes_loss_is_equation_6():
 def test_the_conformer_recipes_loss():
     batch, student, teacher = BatchConfig(strong=2, weak=2, unlabelled=4, separate=True), prediction(8), prediction(8)
     labels = {"strong": torch.rand(2, 9, 3), "weak": torch.rand(2, 3)}
-    forward = Forward(batch, student, teacher, labels, torch.tensor(4_000 / 30_000))
+    forward = TrainingStep(batch, student, teacher, labels, torch.tensor(4_000 / 30_000))
     tags = binary_cross_entropy(student.clip[2:4], labels["weak"])
     tags += binary_cross_entropy(student.clip[:2], labels["strong"].amax(1))
     groups = slice(2), slice(2, 4), slice(4, 8)
@@ -69,7 +73,7 @@ def test_the_conformer_recipes_loss():
     )
     expected = binary_cross_entropy(student.frame[:2], labels["strong"]) + tags / 2
     expected += 2 * math.exp(-5 * (1 - 4_000 / 10_000) ** 2) * errors / 3
-    torch.testing.assert_close(sum(loss_terms(RECIPES["conformer"].train.loss, forward).values()), expected)
+    torch.testing.assert_close(total(RECIPES["conformer"].train.loss, forward), expected)
 
 
 def test_cross_entropy_is_finite_at_the_ends_and_passes_nan_on():
@@ -95,8 +99,8 @@ def test_each_other_reading_of_fpsl():
         return labels[0, 0, 0].item(), mask[0].int().tolist()
 
     def loss(teacher=None, **switch):
-        forward = Forward(BatchConfig(weak=1), Prediction(frame, tags), teacher, {"weak": tags}, torch.ones(()))
-        return fpsl_loss(FpslConfig(window=0, **switch), forward).item()
+        forward = TrainingStep(BatchConfig(weak=1), Prediction(frame, tags), teacher, {"weak": tags}, torch.ones(()))
+        return fpsl_loss(forward, FpslConfig(window=0, **switch)).item()
 
     assert read() == (0.5, [[1], [0], [0]])
     assert read(hard_tags=True)[0] == 1

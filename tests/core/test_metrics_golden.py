@@ -5,16 +5,16 @@ import json
 import numpy as np
 import pytest
 
-from sed_core.data.events import Events, Reference
-from sed_core.data.labels import read_labels
-from sed_core.data.names import clip_id
-from sed_core.data.scores import Scores
-from sed_core.data.tables import read_table
+from sed_core.base.timegrid import microseconds
+from sed_core.corpus.decode import decode
+from sed_core.corpus.events import Events, Reference
+from sed_core.corpus.names import clip_id
+from sed_core.corpus.scores import Scores
+from sed_core.labels.reading import read_labels
+from sed_core.labels.tables import read_table
 from sed_core.metrics.config import MetricsConfig, PsdsConfig, SegmentConfig
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.postprocessing.decode import decode
 from sed_core.postprocessing.median import median_filter
-from sed_core.timegrid import microseconds
 from support.shared import shared
 
 

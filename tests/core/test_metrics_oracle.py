@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import scipy.sparse.csgraph
 
-from sed_core.data.events import Events, Reference
-from sed_core.data.scores import Scores
+from sed_core.corpus.decode import decode
+from sed_core.corpus.events import Events, Reference
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.config import METRICS, CollarConfig, MetricsConfig, Psds2Config, PsdsConfig, SegmentConfig
 from sed_core.metrics.evaluation import Evaluation
 from sed_core.metrics.f1 import event_counts
 from sed_core.metrics.sweep import sweep_class
-from sed_core.postprocessing.decode import decode
 from support.cases import by_clip, events, random_case
 
 toolkit = pytest.importorskip("sed_scores_eval", reason="the reference extra is not installed")

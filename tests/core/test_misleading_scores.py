@@ -23,6 +23,7 @@ def rows(clips, events):
         {f"{clip}.BirdNET.results.csv": rows([clip], [DOG, CAT]) for clip in CLIPS} | {"empty.csv": STRONG},
         {"north.tsv": rows(CLIPS[:2], [DOG, CAT]), "deeper/south.txt": rows(CLIPS[2:], [DOG, CAT])},
         {"dog.tsv": rows(CLIPS, [DOG]), "cat.tsv": rows(CLIPS, [CAT])},
+        {"dog_0.5.tsv": rows(CLIPS, [DOG]), "cat_0.3.tsv": rows(CLIPS, [CAT])},
         {f"{clip}.txt": "1\t2\tDog\t0.1\n3\t4\tCat\t0.2\n" for clip in CLIPS},
     ],
 )
@@ -30,6 +31,12 @@ def test_tables_that_share_out_the_detections_are_one_output(tmp_path, files):
     truth = {clip: [DOG, CAT] for clip in CLIPS}
     metrics = score(truth, dict.fromkeys(CLIPS, 10), detections=write_files(tmp_path, files)).metrics
     assert ("psds1" in metrics, set(metrics.values())) == (False, {1})
+
+
+def test_tables_for_different_hours_of_a_recording_are_no_thresholds(tmp_path):
+    folder = write_files(tmp_path, {"1.tsv": rows(["a"], [DOG]), "2.tsv": rows(["a"], [(5, 6, "Dog")])})
+    with pytest.raises(InputError, match="and so does another file"):
+        score({"a": [DOG, (5, 6, "Dog")]}, {"a": 10}, detections=folder)
 
 
 def test_tables_at_thresholds_stay_operating_points_even_if_only_one_holds_anything(tmp_path):

@@ -4,13 +4,15 @@ import pytest
 import torch
 from safetensors.torch import load_file
 from torch.nn import functional
+from torch.utils.flop_counter import FlopCounterMode
 
+from sed_core.accelerated.cpu.layers import LoopedDropout
+from sed_core.accelerated.swap import accelerate, accelerated
 from sed_core.models.attention import by_key
 from sed_core.models.blocks import Block
 from sed_core.models.config import ConformerConfig, CrnnConfig, EsaNetConfig, FdyCrnnConfig
-from sed_core.models.dropout import dropout
 from sed_core.models.dynamic_conv import DynamicConv
-from sed_core.models.registry import NETWORKS, build_network
+from sed_core.models.registry import BUILT_IN, build_network
 from support.shared import shared
 
 VARIANTS = ["t-mhsa", "t-rmhsa", "m-mhsa", "m-rmhsa"]
@@ -44,8 +46,9 @@ def test_parameter_counts_equal_the_papers(config, mels, classes, expected):
     assert sum(parameter.numel() for parameter in build_network(config, mels, classes).parameters()) == expected
 
 
+@pytest.mark.parametrize("swapped", [False, True])
 @pytest.mark.parametrize("name", ["crnn", "fdy_crnn", "conformer"])
-def test_outputs_equal_the_published_networks(name):
+def test_outputs_equal_the_published_networks(name, swapped):
     golden = load_file(shared(f"golden/models/{name}.safetensors"))
     weights = {
         key.removeprefix("weights.").replace(".mixer.", ".conv.mixer."): value
@@ -62,13 +65,15 @@ def test_outputs_equal_the_published_networks(name):
     shapes = {key: value.shape for key, value in network.state_dict().items() if "num_batches" not in key}
     assert shapes.keys() == weights.keys()
     network.load_state_dict({key: weights[key].view(shape) for key, shape in shapes.items()}, strict=False)
+    if swapped:
+        accelerate(network)
     frame, clip = network(golden["input"])
     for ours, key in ((network.cnn(golden["input"], (2,)), "cnn_output"), (frame, "frame"), (clip, "clip")):
         torch.testing.assert_close(ours, golden[key], atol=1e-5, rtol=0)
 
 
 def test_the_contract_covers_every_kind():
-    assert {config.kind for config in SMALL.values()} == NETWORKS.keys()
+    assert {config.kind for config in SMALL.values()} == BUILT_IN.keys()
 
 
 @pytest.mark.parametrize("config", SMALL.values(), ids=SMALL)
@@ -89,6 +94,37 @@ class TestEveryNetwork:
         apart = torch.cat([twin(part).frame for part in features.split([2, 5])])
         torch.testing.assert_close(network(features, (2, 5)).frame, apart)
         torch.testing.assert_close(network.state_dict(), twin.state_dict())
+
+    def test_the_swapped_layers_give_the_plain_ones_outputs_and_gradients(self, config):
+        plain, features = build_network(config, 16, 3), torch.randn(5, 20, 16)
+        swapped = copy.deepcopy(plain)
+        assert accelerate(swapped) == "numba"
+        results = []
+        for network in (plain, swapped):
+            frame, clip = network(features, (2, 3))
+            results.append([frame, clip, *torch.autograd.grad(frame.sum() + clip.sum(), list(network.parameters()))])
+        torch.testing.assert_close(*results, rtol=1e-3, atol=1e-3)
+
+    def test_exports(self, config):
+        network, features = build_network(config, 16, 3).eval(), torch.randn(2, 20, 16)
+        exported = torch.export.export(network, (torch.randn(2, 20, 16),)).module()
+        torch.testing.assert_close(tuple(exported(features)), tuple(network(features)))
+
+    def test_hooks_see_every_layer_also_where_the_quick_ones_would_run(self, config):
+        network, seen = build_network(config, 16, 3).eval(), set()
+        layers = [layer for layer in network.modules() if not isinstance(layer, torch.nn.ModuleList)]
+        for layer in layers:
+            layer.register_forward_hook(lambda layer, *_: seen.add(layer))
+        with accelerated(network):
+            network(torch.randn(2, 20, 16))
+        assert [name for name, layer in network.named_modules() if layer in layers and layer not in seen] == []
+
+    def test_a_flop_counter_sees_the_convolutions_also_where_the_quick_ones_would_run(self, config):
+        network = build_network(config, 16, 3).eval()
+        with FlopCounterMode(display=False) as counter, accelerated(network):
+            network(torch.randn(1, 20, 16))
+        first_block = next(counts for name, counts in counter.get_flop_counts().items() if name.endswith("cnn.0.conv"))
+        assert sum(first_block.values()) == 2 * 20 * 16 * 9 * network.cnn[0].norm.num_features
 
     def test_gives_float32_under_autocast(self, config):
         with torch.autocast("cpu", torch.bfloat16):
@@ -148,12 +184,12 @@ def test_mixing_kernels_first_equals_four_convolutions():
 
 @pytest.mark.parametrize("rate", [0.1, 0.5])
 def test_dropout_has_its_rate_and_follows_torchs_seed(rate):
-    ones = torch.ones(1000, 1001)
+    ones, dropout = torch.ones(10, 100, 1001), LoopedDropout(rate)
     torch.manual_seed(1)
-    first, second = dropout(ones, rate, True), dropout(ones, rate, True)
+    first, second = dropout(ones), dropout(ones)
     assert (first == 0).float().mean() == pytest.approx(rate, abs=1e-3)
     assert first.max() == pytest.approx(1 / (1 - rate), rel=1e-4)
     assert not torch.equal(first, second)
     torch.manual_seed(1)
-    assert torch.equal(dropout(ones, rate, True), first)
-    assert dropout(ones, rate, False) is ones
+    assert torch.equal(dropout(ones), first)
+    assert dropout.eval()(ones) is ones

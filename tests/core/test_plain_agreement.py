@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, resized
-from sed_pipelines.planner import Request, plan_study
+from sed_pipelines.study.planner import Request, plan_study
 from support.agreement import disagreement
 
 

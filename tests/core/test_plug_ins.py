@@ -8,8 +8,10 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, random_sources
-from sed_core.data.scores import Scores
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.corpus.scores import Scores
+from sed_core.inference.config import NormaliseConfig
+from sed_core.inference.normalise import Normaliser
 from sed_core.metrics.config import CollarConfig
 from sed_core.models.network import Prediction
 from sed_core.models.registry import build_network
@@ -21,9 +23,8 @@ from sed_core.training.augment import augment
 from sed_core.training.feeding import draw_batch
 from sed_core.training.loop import train
 from sed_core.training.losses.foreground import foreground_loss, loudness
-from sed_core.training.losses.forward import Forward
 from sed_core.training.losses.fpsl import pseudo_labels
-from sed_core.training.normalise import Normaliser
+from sed_core.training.losses.step import TrainingStep
 from sed_core.training.schedule import learning_rate
 from sed_core.training.trainer import Trainer
 from support.cases import events
@@ -119,7 +120,7 @@ def test_fpsls_labels_follow_the_event_around_the_peak():
 
 def test_classes_of_one_branch_share_what_their_heads_read():
     config = replace(narrow("esa-net").model, branch_of=(1, 0, 1))
-    read = build_network(config, 64, 3).eval().activations(torch.randn(2, 5, 4), (2,))
+    read = build_network(config, 64, 3).eval().activations(torch.randn(2, 40, 64))
     assert torch.equal(read[0], read[2])
     assert not torch.allclose(read[0], read[1])
 
@@ -154,14 +155,14 @@ def test_labels_from_loudness_are_mixed_as_the_tags_are(union, expected):
 def test_a_loud_frame_needs_one_tagged_class_and_a_quiet_one_none():
     def loss(*frames):
         possible = torch.tensor([[1.0, 1, 0], [0, 0, 0]])[None, None]
-        forward = Forward(
+        forward = TrainingStep(
             c.BatchConfig(weak=1),
             Prediction(torch.tensor([frames]).float(), torch.ones(1, 3)),
             None,
             {"foreground": possible},
             torch.ones(()),
         )
-        return foreground_loss(c.ForegroundConfig(), forward).item()
+        return foreground_loss(forward, c.ForegroundConfig()).item()
 
     assert max(loss([1, 0, 0], [0, 0, 0]), loss([0, 1, 0], [0, 0, 0]), loss([1, 1, 0], [0, 0, 0])) < 1e-5
     assert min(loss([0, 0, 0], [0, 0, 0]), loss([1, 0, 1], [0, 0, 0]), loss([1, 0, 0], [1, 0, 0])) > 1
@@ -172,7 +173,7 @@ def test_a_union_adds_powers_and_keeps_both_labels_and_pitch_moves_the_bands():
     chain = c.AugmentConfig(mixup=c.MixupConfig(union=True), pitch=0.1)
     recipe = replace(
         RECIPES["crnn+fpsl"],
-        normalise=c.NormaliseConfig(),
+        normalise=NormaliseConfig(),
         train=c.TrainConfig(steps=1, batch=c.BatchConfig(weak=2), augment=chain),
     )
     decibels = torch.zeros(2, 3, 128)

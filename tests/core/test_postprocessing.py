@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import scipy.ndimage
 
-from sed_core.data.scores import Scores
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
+from sed_core.corpus.decode import decode
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.f1 import event_counts
 from sed_core.postprocessing.config import PostprocessConfig
-from sed_core.postprocessing.decode import decode
 from sed_core.postprocessing.median import median_filter
 from sed_core.postprocessing.postprocessor import fit_postprocessor
 from support.cases import by_clip, events, random_case

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sed_core.data.corpus import Clip, Corpus, Missing
+from sed_core.corpus.clips import Clip, Corpus, Missing
 from sed_core.metrics.config import CollarConfig
 from sed_core.metrics.errors import OUTCOMES, overlapping, split_errors
 from sed_core.metrics.evaluation import Evaluation

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from sed_core.features.config import SILENCE_DB, FeatureConfig
-from sed_core.features.logmel import log_mel
+from sed_core.corpus.facts import CorpusFacts
+from sed_core.frontends.config import SILENCE_DB, FeatureConfig
+from sed_core.frontends.logmel import log_mel
+from sed_core.inference.frames import ClipFrames
 from sed_core.models.registry import build_network
 from sed_core.training.augment_draws import draw_augmentation
-from sed_core.training.feeding import ClipFrames, with_plain_noise
-from sed_pipelines.fitting import fit_arm
-from sed_pipelines.planner import Request, plan_study
+from sed_core.training.feeding import with_plain_noise
+from sed_pipelines.study.fitting import fit_arm
+from sed_pipelines.study.planner import Request, plan_study
 
 QUICK = FeatureConfig(hop=1024, mels=64, scale_to="background")
 
@@ -53,9 +55,10 @@ def test_only_the_papers_studies_scale_to_the_peak():
         assert {bool(arm.train.augment.plain_noise or arm.train.augment.clicks) for arm in arms} == {is_ours}
 
 
-def best(seconds, lengths=(1_000_000,)):
-    facts = {"longest": 10**7, "sizes": dict.fromkeys([*seconds, "validation"], 1), "seconds": seconds, "timed": True}
-    return fit_arm(plan_study(Request("beyond")).arms["best"], facts | {"typical_lengths": lengths}, "")[0]
+def best(seconds, typical=(1,)):
+    sizes = dict.fromkeys([*seconds, "validation"], 1)
+    facts = CorpusFacts(sizes=sizes, seconds=seconds, longest_seconds=10, typical_seconds=typical, is_timed=True)
+    return fit_arm(plan_study(Request("beyond")).arms["best"], facts, "")[0]
 
 
 def test_a_drawn_click_has_the_features_of_a_real_one():
@@ -74,7 +77,7 @@ def test_a_drawn_click_has_the_features_of_a_real_one():
     real = log_mel(np.eye(1, 160_000, place, dtype=np.float32)[0], replace(recipe.features, scale_to="peak"))
     gap = real[[first, second]] - 20 * np.log10(profile[[first, second], None] * draws["click_bands"])
     assert np.ptp(gap) < 0.5
-    assert best({"strong": 1, "weak": 1}, [2000, 10**6]).train.augment.clicks is None
+    assert best({"strong": 1, "weak": 1}, [0.002, 1]).train.augment.clicks is None
 
 
 def test_plain_noise_takes_a_clips_place_with_its_length_and_no_label():
@@ -85,8 +88,8 @@ def test_plain_noise_takes_a_clips_place_with_its_length_and_no_label():
         "strong": torch.ones(100, 4, 2),
         "weak": torch.ones(100, 2),
     }
-    noise = ClipFrames([torch.full((3, 4, 1), 7.0)], np.full(3, 4), torch.device("cpu"))
-    batch = with_plain_noise(batch, noise, 0.25, 0, 1)
+    noise = ClipFrames(torch.full((3, 4, 1), 7.0), np.full(3, 4), torch.device("cpu"))
+    batch = with_plain_noise(batch, noise, SILENCE_DB, 0.25, 0, 1)
     replaced = batch["decibels"][:, 0, 0] == 7
     assert torch.equal(
         replaced, torch.cat([batch["strong"].sum((1, 2)) == 0, batch["weak"].sum(1) == 0, torch.zeros(100, dtype=bool)])

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from sed_core.data.score_files import read_scores
 from sed_core.metrics.config import METRICS
+from sed_core.outputs.score_files import read_scores
 from sed_core.scoring import InputError, score, scores_from_arrays
 from support.cases import by_clip, random_case
 from support.shared import shared

@@ -6,12 +6,12 @@ import torch
 from benchmarks.plain_networks import copy_weights, in_plain_layout
 from benchmarks.plain_trainer import PlainTrainer
 from benchmarks.workloads import RECIPES
-from sed_core.errors import JobError
-from sed_core.trained_model import TrainedModel
+from sed_core.base.errors import JobError
+from sed_core.inference.device import choose_device
+from sed_core.inference.predict import predict
+from sed_core.inference.trained_model import TrainedModel
 from sed_core.training.config import SelectionConfig
-from sed_core.training.device import choose_device
 from sed_core.training.loop import train
-from sed_core.training.predict import predict
 from support.small_trainings import narrow, trainer_of
 
 
@@ -60,7 +60,8 @@ def test_a_seed_decides_the_weights_and_a_saved_model_predicts_the_same(name, tm
         files.append((tmp_path / str(number) / "model.safetensors").read_bytes())
     assert files[0] != files[1] == files[2]
     loaded, clips = TrainedModel.load(tmp_path / "2"), trainer.sources["weak"].frames
-    assert (loaded.recipe, loaded.classes) == (recipe, ("a", "b", "c"))
+    assert loaded.classes == ("a", "b", "c")
+    assert vars(loaded.recipe).items() < vars(recipe).items()
     expected = predict(trainer.scored, trainer.normaliser, clips.in_batches(), recipe)
     torch.testing.assert_close(
         predict(loaded.network, loaded.normaliser, clips.in_batches(), recipe), expected, atol=1e-6, rtol=0

@@ -7,15 +7,16 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, resized
-from sed_core.data.events import Events
-from sed_core.features.logmel import log_mel
-from sed_core.features.windows import joined, windows_of
+from sed_core.corpus.events import Events
+from sed_core.frontends.logmel import log_mel
+from sed_core.frontends.windows import joined, windows_of
+from sed_core.inference.frames import ClipFrames
 from sed_core.metrics.tags import average_precision, tag_counts
 from sed_core.models.registry import build_network
 from sed_core.training.bags import share_tags
-from sed_core.training.feeding import ClipFrames, Source, frame_targets
+from sed_core.training.feeding import Source, frame_targets
 from sed_core.training.losses import loss_terms
-from sed_core.training.losses.forward import Forward
+from sed_core.training.losses.step import TrainingStep
 
 
 def windowed(name, seconds):
@@ -62,7 +63,7 @@ def test_each_window_gets_its_own_part_of_the_labels(name):
 
 
 def test_a_long_recordings_tag_is_not_stamped_on_every_window():
-    frames = ClipFrames([torch.zeros(5, 1, 1)], np.ones(5), torch.device("cpu"), np.array([0, 1, 1, 1, 1]))
+    frames = ClipFrames(torch.zeros(5, 1, 1), np.ones(5), torch.device("cpu"), np.array([0, 1, 1, 1, 1]))
     source = Source(frames, np.array([[1, 1]] + [[1, 0]] * 4, np.float32), np.arange(1, 5))
     assert share_tags(source).labels.tolist() == [[1, 1]] + [[0.25, 0]] * 4
     found = np.array([[0.1, 0.9], [0.4, 0.9], [0.2, 0.9], [0, 0.9]], np.float32)
@@ -78,7 +79,7 @@ def test_padding_has_no_part_in_scores_or_losses(name):
     )
     valid = (torch.arange(24) < 8).expand(4, -1)[..., None]
     if "crnn" in name:  # a GRU runs on through the padding, so only the pooling is compared
-        network._recur = lambda x: x.repeat(1, 1, 2)
+        network.gru.forward = lambda x: x.repeat(1, 1, 2)
     network.cnn.forward, network.time_pool = lambda x, groups: x, 1
     other = torch.cat([frames[:, :18], 9 * torch.randn_like(frames[:, 18:])], 1)
     first, second = network(frames, (), valid), network(other, (), valid)
@@ -93,10 +94,9 @@ def test_padding_has_no_part_in_scores_or_losses(name):
     cut = [each._replace(frame=each.frame[:, :8]) for each in (first, teacher)]
     cut_labels = {kind: each[:, :8] for kind, each in labels.items()}
     loss = replace(recipe.train.loss, fpsl=recipe.train.loss.fpsl and replace(recipe.train.loss.fpsl, threshold=0.1))
-    torch.testing.assert_close(
-        loss_terms(loss, Forward(batch, first, teacher, labels, torch.ones(()), valid)),
-        loss_terms(loss, Forward(batch, *cut, cut_labels, torch.ones(()))),
-    )
+    padded = TrainingStep(batch, first, teacher, labels, torch.ones(()), valid)
+    for term in loss_terms(loss).values():
+        torch.testing.assert_close(term(padded), term(TrainingStep(batch, *cut, cut_labels, torch.ones(()))))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,11 +8,13 @@ import pytest
 import torch
 
 from benchmarks.workloads import RECIPES, random_sources, resized
-from sed_core.errors import JobError
+from sed_core.accelerated.swap import accelerate
+from sed_core.base.errors import JobError
+from sed_core.inference.device import prepare_process
+from sed_core.inference.frames import ClipFrames
+from sed_core.inference.predict import predict
 from sed_core.models.cnn import ConvBlock, plain_conv
-from sed_core.training.device import explaining_memory, prepare_process
-from sed_core.training.feeding import ClipFrames
-from sed_core.training.predict import predict
+from sed_core.training.memory import explaining_memory
 from sed_core.training.replay import Replayed
 from sed_core.training.trainer import Trainer
 from support.agreement import disagreement, relative_error
@@ -25,7 +27,7 @@ GPU, CPU = torch.device("cuda", 0), torch.device("cpu")
 
 @pytest.mark.parametrize(("clips", "frames", "width", "layers"), [(48, 156, 256, 2), (5, 7, 24, 1), (17, 1, 300, 2)])
 def test_fused_gru_equals_torchs(clips, frames, width, layers):
-    from sed_core.models.kernels.gru import fused_gru
+    from sed_core.accelerated.cuda.gru import fused_gru
 
     gru = torch.nn.GRU(40, width, layers, batch_first=True, bidirectional=True).to(GPU)
     exact = copy.deepcopy(gru).double()
@@ -48,6 +50,7 @@ def test_fused_block_equals_the_plain_one(inputs, channels, pool, gated):
     torch.nn.init.normal_(block.norm.weight)
     torch.nn.init.normal_(block.norm.bias)
     exact, x = copy.deepcopy(block).to(CPU, torch.float64), torch.randn(7, inputs, 11, 8) + 1
+    assert accelerate(block) == "triton"
     results = []
     for module, given in ((block, x.to(GPU).requires_grad_()), (exact, x.double().requires_grad_())):
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
@@ -59,7 +62,7 @@ def test_fused_block_equals_the_plain_one(inputs, channels, pool, gated):
 
 @pytest.mark.parametrize(("shape", "channels"), [((3, 37, 5), 6), ((9, 496, 64), 32), ((2, 1, 1), 40)])
 def test_first_convolution_equals_torchs(shape, channels):
-    from sed_core.models.kernels.first_conv import first_conv
+    from sed_core.accelerated.cuda.first_conv import first_conv
 
     x, weight = torch.randn(shape, device=GPU).bfloat16(), torch.randn(channels, 1, 3, 3, device=GPU).requires_grad_()
     ours = first_conv(x, weight)
@@ -71,7 +74,7 @@ def test_first_convolution_equals_torchs(shape, channels):
 
 @pytest.mark.parametrize("rate", [0.1, 0.5])
 def test_fused_dropout_is_independent_for_each_cell_call_and_replay(rate):
-    from sed_core.models.kernels.pooling import activate_and_pool
+    from sed_core.accelerated.cuda.pooling import activate_and_pool
 
     ones = torch.ones(50, 40, 40, 64, device=GPU, requires_grad=True)
     pooled = activate_and_pool(ones, None, rate, (2, 4))
@@ -117,11 +120,11 @@ def test_replayed_steps_follow_the_cpus(name, muon):
 
 
 def test_features_that_do_not_fit_are_fed_from_the_host(monkeypatch):
-    shards, rows = [torch.randn(n, 5, 4).half() for n in (3, 1, 4)], np.array([7, 0, 3, 3, 4])
-    resident = ClipFrames(shards, np.full(8, 5), GPU)
+    stored, rows = torch.randn(8, 5, 4).half(), np.array([7, 0, 3, 3, 4])
+    resident = ClipFrames(stored, np.full(8, 5), GPU)
     monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device: (0, 0))
-    for frames in (resident, ClipFrames(shards, np.full(8, 5), GPU)):
-        assert torch.equal(frames.take(rows), torch.cat(shards)[rows].to(GPU))
+    for frames in (resident, ClipFrames(stored, np.full(8, 5), GPU)):
+        assert torch.equal(frames.take(rows), stored[rows].to(GPU))
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from support.browser import page_of
 from support.servers import answers, free_ports, running
 from support.shared import ROOT
-from support.studies import records
+from support.studies import records, write_corpus
 
 pytestmark = pytest.mark.long
 
@@ -57,12 +58,27 @@ def test_the_wheel_runs_the_demo_far_above_untrained_models(installed):
         assert all(trained[arm] > untrained[arm] + margin for arm in trained)
 
 
+def run_the_example(folder, store):
+    shutil.copytree(ROOT / "examples", folder / "examples", dirs_exist_ok=True)
+    script = "import sedlab\nfound = sedlab.run('examples/tcn.yaml', 'sounds', only='tcn+focal+tilt', seeds=1,"
+    script += f" store='{store}',"
+    script += " overrides={'train.steps': 5})\nprint(sedlab.load(found.runs.model[0], trust_code=True).network.kind)"
+    if not (folder / "sounds").exists():
+        write_corpus(folder / "sounds")
+    return run("venv/bin/python", "-c", script, cwd=folder)
+
+
+def test_the_wheel_runs_the_example_from_python(installed):
+    assert run_the_example(installed, "of-the-wheel") == "mine:Tcn\n"
+
+
 def test_an_install_from_git_runs_the_demo_and_records_its_commit(installed):
     run("venv/bin/pip", "install", "-q", "--force-reinstall", "--no-deps", f"git+file://{ROOT}", cwd=installed)
     run("venv/bin/sedlab", "run", "demo", "--set", "train.steps=5", "--store", "other", "--out", "git", cwd=installed)
     manifest = Path(records(installed / "git/runs.csv")[0]["model"]).with_name("manifest.json")
     commit = json.loads(manifest.read_text())["outcome"]["provenance"]["commit"]
     assert commit == run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
+    assert run_the_example(installed, "other") == "mine:Tcn\n"
 
 
 def test_mlflows_table_and_compare_view_show_which_arm_is_better(installed):

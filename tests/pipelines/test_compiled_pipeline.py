@@ -49,12 +49,12 @@ def test_compile_takes_the_clusters_own_names(tmp_path):
 
 
 def test_each_step_is_a_container_and_the_grid_expands_at_run_time():
-    assert {"download", "extract", "train", "postprocess", "evaluate", "report"} <= CONTAINERS.keys()
+    assert {"download", "extract", "train", "score", "report"} <= CONTAINERS.keys()
     assert sorted(sorted(re.sub(r"-\d", "", name) for name in steps_in(loop)) for loop in LOOPS.values()) == [
         ["download"],
-        ["evaluate", "postprocess"],
-        ["evaluate", "postprocess", "train"],
         ["extract"],
+        ["score"],
+        ["score", "train"],
     ]
     for container in CONTAINERS.values():
         assert container["image"] == "{{$.inputs.parameters['pipelinechannel--image']}}"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sed_pipelines.planner import Request, plan_study
+from sed_pipelines.study.planner import Request, plan_study
 from support.shared import ROOT, shared
 from support.studies import records, sedlab
 
@@ -19,6 +19,11 @@ def test_the_study_file():
     study = plan_study(Request(example("studies.md", "yaml")))
     assert (len(study.cells), len(study.trainings())) == (25, 20)
     assert "window[window=2]" in study.arms
+
+
+def test_the_study_with_a_users_code(monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    assert list(plan_study(Request(example("own-code.md", "yaml"))).arms) == ["tcn[gamma=1]", "tcn[gamma=2]"]
 
 
 def test_the_scoring_example(capsys):
@@ -37,7 +42,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_detection_example(pristine_corpus):
-    given = {"model": next(ROOT.glob("tests/stored/*/store/postprocess/*/model"))}
+    given = {"model": next(ROOT.glob("tests/stored/1/store/postprocess/*/model"))}
     given["recording"] = next(pristine_corpus.rglob("*.wav"))
     exec(example("detect.md", "python"), given)
     assert {event.label for event in given["events"]} & set(given["detector"].classes)

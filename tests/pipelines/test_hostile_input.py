@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from sed_core.data.labels import Reading, read_labels
+from sed_core.labels.reading import Reading, read_labels
 from support.studies import TINY_STUDY, records, sedlab
 
 ARM = "arms: {a: {extends: demo/crnn, %s}}"
@@ -23,7 +23,7 @@ BOMB = "".join(f"{b}: &{b} [{', '.join([f'*{a}'] * 10)}]\n" for a, b in zip("abc
         (ARM % "train: {step: 1}", "unknown setting 'step'. Did you mean 'steps'?"),
         (ARM % "model: {gru_width: 1000000000}", "gru_width must be at most 16384"),
         ("arms: {a: {extends: demo/crn}}", "Did you mean 'demo/crnn'?"),
-        ("seeds: 1000000000000\n" + ARM % "", "the limit is 10,000"),
+        ("seeds: 1000000000\n" + ARM % "", "the limit is 10,000"),
         (ARM % f"sweep: {{a: {HUNDRED}, b: {HUNDRED}, c: {HUNDRED}, d: {HUNDRED}}}", "more than 10,000 trainings"),
         (
             f"arms:\n a: &a {{sweep: {{a: {HUNDRED}, b: {HUNDRED}}}}}\n" + "".join(f" a{n}: *a\n" for n in range(999)),

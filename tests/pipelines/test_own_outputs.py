@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from sed_components.sources import open_source
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 from sed_core.scoring import score
 from support.folders import audio, load, noted, table, write_files
 from support.stored import STORED
@@ -126,6 +126,12 @@ def test_a_run_replaces_no_file_of_the_users(tmp_path, name):
     result = run(tmp_path, "--out", "out", code=2)
     assert f"would replace out/{name}" in result.stderr
     assert ((tmp_path / "out" / name).read_text(), trained_in(result)) == ("mine", [])
+
+
+def test_a_copied_lock_makes_no_file_beside_it_ours(home):
+    write_files(home / "paper", {"results.csv": "my,results\n", "report.md": "Mine"})
+    shutil.copy(next(home.rglob("data-lock.json")), home / "paper")
+    assert "paper/report.md, paper/results.csv" in run(home, "--out", "paper", code=2).stderr
 
 
 def test_an_edited_table_is_the_users_until_they_say_otherwise(home):

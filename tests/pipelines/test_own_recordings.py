@@ -13,11 +13,11 @@ import pytest
 import soundfile
 import soxr
 
-from sed_core.data.events import Events
-from sed_core.data.labels import read_labels
-from sed_core.data.scores import Scores
+from sed_core.base.errors import InputError
+from sed_core.corpus.events import Events
+from sed_core.corpus.scores import Scores
 from sed_core.detection import Detector
-from sed_core.errors import InputError
+from sed_core.labels.reading import read_labels
 from support.shared import shared
 from support.studies import records, sedlab
 
@@ -98,7 +98,7 @@ def test_a_folder_trains_as_it_lies(home):
 
 @pytest.mark.parametrize("split", ["validation", "test"])
 def test_detect_gives_the_scores_and_events_of_the_evaluation(home, model, detector, split):
-    raw = Scores.load(next(home.glob(f"sedlab-store/train/*/scores/{split}.safetensors")))
+    raw = Scores.load(next(home.glob(f"sedlab-store/predict/*/scores/{split}.safetensors")))
     stored = read_labels(model.parent / f"events/{split}.tsv").events
     for number, clip in enumerate(raw.clips):
         values, edges = detector.scores(home / "mine" / clip)

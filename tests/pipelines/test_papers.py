@@ -4,8 +4,9 @@ from itertools import product
 
 import pytest
 
-from sed_pipelines.papers import read_paper, standing
-from sed_pipelines.planner import Request, plan_study
+from sed_core.corpus.facts import CorpusFacts
+from sed_pipelines.study.papers import read_paper, standing
+from sed_pipelines.study.planner import Request, plan_study
 from support.shared import shared
 from support.studies import sedlab
 
@@ -88,7 +89,11 @@ def test_every_published_figure_is_there():
 )
 def test_standing(options, facts, bar, deviation):
     found = standing(
-        plan_study(Request("fpsl", **options)), "dcase2018", "crnn+fpsl", {"benchmark": "dcase2018"} | facts, []
+        plan_study(Request("fpsl", **options)),
+        "dcase2018",
+        "crnn+fpsl",
+        CorpusFacts(sizes={}, seconds={}, longest_seconds=10, is_timed=True, **{"benchmark": "dcase2018"} | facts),
+        [],
     )
     for expected, text in ((bar, found.bar), (deviation, " ".join(found.deviations))):
         assert expected in text

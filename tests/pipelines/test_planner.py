@@ -1,9 +1,12 @@
+from functools import partial
+
 import pytest
 
-from sed_core.errors import InputError
-from sed_core.settings import fingerprint
-from sed_pipelines.fitting import fit_arm
-from sed_pipelines.planner import Request, plan_study
+from sed_core.base.errors import InputError
+from sed_core.base.settings import fingerprint
+from sed_core.corpus.facts import CorpusFacts
+from sed_pipelines.study.fitting import fit_arm
+from sed_pipelines.study.planner import Request, plan_study
 
 SWEEPS = """
 datasets: {one: , two: {path: corpora/two}}
@@ -103,7 +106,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9
         (ARM % "train: {stepz: 3}", {}, "arm a: train: unknown setting 'stepz'. Did you mean 'steps'"),
         (ARM % "model: {gru_widht: 3}", {}, "arm a: model: unknown setting 'gru_widht'. Did you mean 'gru_width'"),
         (ARM % "train: {loss: {fpsl: {windw: 3}}}", {}, "train.loss.fpsl: unknown setting 'windw'"),
-        (ARM % "model: {kind: rnn}", {}, "model: .*'rnn'.*'crnn'"),
+        (ARM % "model: {kind: rnn}", {}, "model.kind: .*'rnn'.*'crnn'"),
         (ARM % "model: {dropout: 2}", {}, "model: dropout must be at most 0.99, not 2"),
         (ARM % "model: {dropout: .nan}", {}, "model.dropout: should be a finite number"),
         (ARM % "train: {steps: yes}", {}, "train.steps: should be a number"),
@@ -141,8 +144,8 @@ def test_a_bad_study_is_refused_with_its_cause(plan, text, options, message):
 
 
 def fitted(study, arm, subsets, seconds=10, timed=True, overrides=()):
-    facts = {"sizes": dict.fromkeys(subsets.split(), 5), "longest": seconds * 10**6, "timed": timed}
-    facts |= {"seconds": facts["sizes"], "typical_lengths": []}
+    sizes = dict.fromkeys(subsets.split(), 5)
+    facts = CorpusFacts(sizes=sizes, seconds=sizes, longest_seconds=seconds, is_timed=timed)
     return fit_arm(plan_study(Request(study, overrides=overrides)).arms[arm], facts, "here")
 
 
@@ -176,7 +179,7 @@ def test_an_arm_trains_on_what_there_is_or_says_what_it_needs():
 
 def test_branches_by_duration_come_from_the_training_labels():
     arm = plan_study(Request("quick", overrides=["esa-net:model.duration_groups=2"])).arms["esa-net"]
-    facts = {"sizes": {"strong": 1, "validation": 1}, "seconds": {}, "longest": 10**7, "timed": True}
-    assert fit_arm(arm, facts | {"typical_lengths": [9, 1, 8, 3, 2]}, "here")[0].model.branch_of == (1, 0, 1, 0, 0)
+    facts = partial(CorpusFacts, sizes={"strong": 1, "validation": 1}, seconds={}, longest_seconds=10, is_timed=True)
+    assert fit_arm(arm, facts(typical_seconds=[9, 1, 8, 3, 2]), "here")[0].model.branch_of == (1, 0, 1, 0, 0)
     with pytest.raises(InputError, match="needs strong training labels of every class"):
-        fit_arm(arm, facts | {"typical_lengths": [9, 0]}, "here")
+        fit_arm(arm, facts(typical_seconds=[9, 0]), "here")

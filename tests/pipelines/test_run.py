@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 from mlflow import MlflowClient
 
+from sed_core.inference.trained_model import TrainedModel
 from sed_core.metrics.config import METRICS
-from sed_core.trained_model import TrainedModel
 from support.studies import TINY_STUDY, records, sedlab, trained_in
 
 RUN = ("run", "tiny.yaml", "--data", "sounds", "--out", "out")

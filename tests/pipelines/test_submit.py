@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from sed_pipelines.planner import Request, plan_study
+from sed_pipelines.study.planner import Request, plan_study
 from support.studies import TINY_STUDY, sedlab
 
 TOKEN = {"SEDLAB_KFP_TOKEN": "hunter2"}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from sed_pipelines.kubeflow.deployment import Deployment
+from sed_pipelines.runners.kubeflow.deployment import Deployment
 from support.engine import BASE, SERVICES, docker_engine, make_stand_in_images
 from support.pipeline_runs import run_pipeline
 from support.servers import program
@@ -91,6 +91,14 @@ def test_study_data_and_output_come_from_variables(compose, first_up, corpus, tm
     variables = {"SEDLAB_STUDY": "tiny.yaml", "SEDLAB_DATA": str(corpus), "SEDLAB_OUT": str(tmp_path / "my out")}
     compose("up", "--exit-code-from", "runner", **variables, SEDLAB_OPTIONS="--only crnn")
     assert [(row["dataset"], row["arm"]) for row in records(tmp_path / "my out/runs.csv")] == [("data", "crnn")]
+
+
+def test_a_users_code_needs_no_new_image(compose, checkout, first_up, corpus, tmp_path):
+    os.chown(corpus, OWNER, OWNER)
+    variables = {"SEDLAB_STUDY": "examples/tcn.yaml", "SEDLAB_DATA": str(corpus), "SEDLAB_OUT": str(tmp_path / "out")}
+    options = "--only tcn+focal+tilt --seeds 1 --set train.steps=5"
+    compose("up", "--no-build", "--exit-code-from", "runner", **variables, SEDLAB_OPTIONS=options)
+    assert [row["arm"] for row in records(tmp_path / "out/runs.csv")] == ["tcn+focal+tilt"]
 
 
 def test_the_image_is_not_root_knows_its_commit_and_has_the_toolkits(engine, first_up):

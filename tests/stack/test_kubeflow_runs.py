@@ -1,6 +1,7 @@
 """The compiled pipeline itself, through kfp.local, against real S3 and MLflow on PostgreSQL."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -8,9 +9,12 @@ import pytest
 from mlflow import MlflowClient
 
 from sed_components.s3 import S3Folder
+from sed_pipelines.commands.submit import Cluster, form_of
+from sed_pipelines.runners.kubeflow.deployment import Deployment
+from sed_pipelines.study.planner import Request
 from support.pipeline_runs import run_pipeline
 from support.servers import ACCESS_KEY, SECRET_KEY
-from support.shared import shared
+from support.shared import ROOT, shared
 from support.studies import TINY_STUDY, records, sedlab
 
 pytestmark = pytest.mark.stack
@@ -44,7 +48,7 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
         "MLFLOW_RUN_ID": "0" * 32,
     }
     log, report = run_pipeline(tmp_path / "kfp", form, env=env)
-    assert [len(done(log, step)) for step in ("download", "extract", "train", "evaluate")] == [1, 8, 4, 4]
+    assert [len(done(log, step)) for step in ("ingest", "train", "evaluate")] == [1, 4, 4]
 
     sedlab("run", "quick", "--data", data, "--seeds", 1, "--set", "train.steps=60", "--out", "out", cwd=tmp_path)
     results = records(report / "files/results.csv")
@@ -73,6 +77,34 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
     everything = "".join([*stored, *artifacts, *(str(run.data.to_dictionary()) for run in runs)])
     assert '"provenance"' in everything
     assert [secret for secret in (ACCESS_KEY, SECRET_KEY, "hunter2") if secret in everything] == []
+
+
+def test_a_users_code_reaches_the_pods_through_the_store(prefix, corpus, tmp_path):
+    study = shutil.copytree(ROOT / "examples", tmp_path / "examples") / "tcn.yaml"
+    S3Folder.at(prefix).upload({str(path.relative_to(tmp_path)): path for path in corpus.rglob("*") if path.is_file()})
+    request = Request(str(study), [f"{prefix}/sounds"], 1, ["tcn+focal+tilt"], ["train.steps=20"])
+    form = form_of(request, Deployment(store=f"{prefix}/store"), Cluster("", None, None, 0, "1Gi", "{}", "[]"))
+    sedlab(
+        "run",
+        study,
+        "--data",
+        corpus,
+        "--seeds",
+        1,
+        "--only",
+        *request.only,
+        "--set",
+        *request.overrides,
+        "--out",
+        "out",
+        cwd=tmp_path,
+    )
+    shutil.rmtree(study.parent)
+    _, report = run_pipeline(tmp_path / "kfp", form | {"store": f"{prefix}/store"})
+    assert records(report / "files/results.csv") == records(tmp_path / "out/results.csv")
+    model, audio = records(report / "files/runs.csv")[0]["model"], next(corpus.rglob("*.wav"))
+    assert "--trust-code" in sedlab("detect", model, audio, cwd=tmp_path, code=2).stderr
+    assert sedlab("detect", model, audio, "--trust-code", cwd=tmp_path).stdout.startswith("filename")
 
 
 def test_a_failed_training_costs_its_cell_and_a_second_run_does_only_the_rest(prefix, mlflow_uri, corpus, tmp_path):

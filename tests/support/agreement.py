@@ -6,15 +6,16 @@ from dataclasses import replace
 import torch
 
 from benchmarks.plain_networks import copy_weights, in_plain_layout, plain_network
+from sed_core.accelerated.swap import accelerate
 from sed_core.models.registry import build_network
-from sed_core.training.losses.forward import cross_entropy
+from sed_core.training.losses.step import cross_entropy
 
 
 def relative_error(ours, exact):
     return ((ours.double() - exact).norm() / exact.norm().clamp_min(1e-30)).item()
 
 
-def disagreement(recipe, device, bfloat16=False, compiled=False):
+def disagreement(recipe, device, bfloat16=False, compiled=False, swapped=True):
     """Relative errors of (outputs, gradient) against float64, in training mode without dropout.
 
     First sedlab's network's, then the plain network's at the same precision.
@@ -23,6 +24,8 @@ def disagreement(recipe, device, bfloat16=False, compiled=False):
     ours = build_network(config, features.mels, 4).to(device)
     plain = plain_network(config, 4, features.frames).to(device)
     copy_weights(ours, plain)
+    if swapped:
+        accelerate(ours)
     exact = copy.deepcopy(plain).double()
     for part in ours.parts_to_compile() if compiled else ():
         part.compile(dynamic=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sed_core.data.events import Events, Reference
-from sed_core.data.scores import Scores
-from sed_core.timegrid import microseconds
+from sed_core.base.timegrid import microseconds
+from sed_core.corpus.events import Events, Reference
+from sed_core.corpus.scores import Scores
 
 
 def events(rows, clips=1, classes=1):

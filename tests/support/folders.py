@@ -9,11 +9,11 @@ import pytest
 import soundfile
 
 from sed_components.sources import open_source
-from sed_core.data.config import DataConfig
-from sed_core.data.own_folder import load_corpus
-from sed_core.errors import InputError
-from sed_core.parsing import parse
-from sed_pipelines.overrides import settings_of
+from sed_core.base.errors import InputError
+from sed_core.base.parsing import parse
+from sed_core.corpus.config import DataConfig
+from sed_core.layouts.own_folder import load_corpus
+from sed_pipelines.study.overrides import settings_of
 
 NAMES = [f"r{number}" for number in range(12)]
 STRONG = "filename\tonset\toffset\tevent_label\n"

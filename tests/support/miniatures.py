@@ -16,9 +16,9 @@ import numpy as np
 import soundfile
 
 from sed_components.benchmark_data import catalogue
-from sed_core.data.config import MixConfig
-from sed_core.data.generated_sounds import generated_banks
-from sed_core.data.mixer import soundscape
+from sed_core.synthesis.config import MixConfig
+from sed_core.synthesis.generated_sounds import generated_banks
+from sed_core.synthesis.mixer import soundscape
 
 MIX, CLIPS = MixConfig(seconds=2, events=(3, 4)), 14
 ODD = "a_b 50% & <c>"

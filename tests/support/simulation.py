@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sed_core.data.events import Events, Reference
-from sed_core.data.scores import Scores
+from sed_core.corpus.decode import decode
+from sed_core.corpus.events import Events, Reference
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.comparison import differences, resample
 from sed_core.metrics.config import MetricsConfig, PsdsConfig
 from sed_core.metrics.evaluation import Evaluation
-from sed_core.postprocessing.decode import decode
 
 CLASSES, FRAMES = ("a", "b"), 8
 CONFIG = MetricsConfig(psds1=PsdsConfig(max_efpr=200, alpha_st=0))

@@ -9,8 +9,8 @@ from sed_components.execute import execute
 from sed_components.job import Input, Job, Step
 from sed_components.stores.base import Outcome
 from sed_components.tracking.tracker import Relay, Tracker
-from sed_core.errors import JobError
-from sed_core.settings import Settings, setting
+from sed_core.base.errors import JobError
+from sed_core.base.settings import Settings, setting
 
 
 def put(store, key, files):
@@ -36,7 +36,7 @@ def repeat(config, context):
 
 
 def job_on(output, version=1, **config):
-    return Job(Step("repeat", version, repeat), Repeat(**config), {"given": Input.of(output, "a")}, "label")
+    return Job(Step("repeat", repeat, version), Repeat(**config), {"given": Input(output, ("a",))}, "label")
 
 
 class StoreContract:

@@ -1,5 +1,6 @@
 """Stores that releases made, kept in `tests/stored`. To add today's: `python tests/support/stored.py NAME`."""
 
+import csv
 import shutil
 import signal
 import subprocess
@@ -8,9 +9,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from sed_core.data.config import MixConfig
-from sed_core.data.generated_sounds import generated_banks
-from sed_core.data.mixer import mix_corpus
+from sed_core.synthesis.config import MixConfig
+from sed_core.synthesis.generated_sounds import generated_banks
+from sed_core.synthesis.mixer import mix_corpus
 
 STORED = Path(__file__).parents[1] / "stored"
 # Adam's large eps keeps it from amplifying the rounding of gradients that are zero, which differs between CPUs.
@@ -18,6 +19,8 @@ STUDY = """
 name: stored
 seeds: 1
 page: {examples: 0}
+code: [mine.py]
+datasets: {sounds: {path: sounds}, field: {path: field}}
 defaults:
   features: {n_fft: 512, hop: 512, mels: 16, clip_seconds: 1}
   model: {channels: [3, 3], pools: [[2, 4], [1, 4]], dropout: 0.1}
@@ -36,21 +39,41 @@ arms:
     extends: beyond/best
     model: {gru_width: 3}
     train: {batch: {strong: 2, weak: 2}}
+  own:
+    extends: demo/esa-net
+    model: {kind: "mine:Mlp", width: 4}
+    train: {batch: {strong: 2, weak: 0, unlabelled: 0}}
+tables:
+  built-in: {arms: [fdy-crnn, esa-net, best], datasets: [sounds]}
+  own: {arms: [own], datasets: [field]}
+"""
+CODE = """from torch import nn
+
+
+class Mlp(nn.Sequential):
+    def __init__(self, features: int, classes: int, width: int = 8) -> None:
+        super().__init__(nn.Linear(features, width), nn.Tanh(), nn.Linear(width, classes))
 """
 
 
-def write_sounds(folder):
+def write_inputs(home):
+    """A corpus in DESED's layout; a user's own folder, with Audacity's labels and no splits; and a study with code."""
     config = MixConfig(strong=3, weak=3, unlabelled=2, validation=3, test=10, seconds=1.5)
-    mix_corpus(generated_banks(config), config, folder)
+    mix_corpus(generated_banks(config), config, home / "sounds")
+    shutil.copytree(home / "sounds/audio/eval/public", home / "field")
+    with (home / "sounds/metadata/eval/public.tsv").open() as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            with (home / "field" / row["filename"]).with_suffix(".txt").open("a") as labels:
+                labels.write(f"{row['onset']}\t{row['offset']}\t{row['event_label']}\n" * bool(row["onset"]))
+    (home / "mine.py").write_text(CODE)
+    (home / "stored.yaml").write_text(STUDY)
 
 
 def make(target):
     with tempfile.TemporaryDirectory() as name:
-        write_sounds((home := Path(name).resolve()) / "sounds")
+        write_inputs(home := Path(name).resolve())
         sedlab = [sys.executable, "-m", "sed_pipelines"]
-        subprocess.run(
-            [*sedlab, "run", STUDY, "--data", "sounds", "--store", "store", "--out", "out"], cwd=home, check=True
-        )
+        subprocess.run([*sedlab, "run", "stored.yaml", "--store", "store", "--out", "out"], cwd=home, check=True)
         shutil.copytree(home / "store", target / "store", ignore=shutil.ignore_patterns("mlflow", "scratch"))
         (target / "out").mkdir()
         for file in ("study.json", "runs.csv", ".sedlab-written"):
@@ -69,8 +92,8 @@ def _add_checkpoint(home, target):
             if done == 3:
                 signal.raise_signal(signal.SIGTERM)
 
-    workflow = workflow_of(home)
-    jobs = [workflow.train(cell) for cell in workflow.study.cells]
+    graph = graph_of(home)
+    jobs = [graph.job(graph.train(cell)) for cell in graph.study.cells]
     shutil.rmtree(home / "store/train")
     for job in jobs:
         with suppress(KeyboardInterrupt):
@@ -78,13 +101,13 @@ def _add_checkpoint(home, target):
     shutil.copytree(home / "store/checkpoints", target / "store/checkpoints")
 
 
-def workflow_of(home):
+def graph_of(home):
     from sed_components.stores import open_store
-    from sed_pipelines.planner import Request, plan_study
-    from sed_pipelines.workflow import Workflow, pin_data
+    from sed_pipelines.graph.jobs import StudyGraph
+    from sed_pipelines.study.planner import Request, plan_study
 
     store = open_store(str(home / "store"))
-    return Workflow(pin_data(plan_study(Request(STUDY, [str(home / "sounds")])), store), store)
+    return StudyGraph(plan_study(Request(str(home / "stored.yaml"))).pinned(store.scratch), store)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from functools import partial
 
-from sed_core.data.config import MixConfig
-from sed_core.data.generated_sounds import generated_banks
-from sed_core.data.mixer import mix_corpus
+from sed_core.synthesis.config import MixConfig
+from sed_core.synthesis.generated_sounds import generated_banks
+from sed_core.synthesis.mixer import mix_corpus
 
 TINY_STUDY = """
 seeds: 1

@@ -11,7 +11,7 @@ from typing import IO
 
 from sed_components.benchmark_data import seals
 from sed_components.sources.base import is_corpus_file
-from sed_core.errors import JobError
+from sed_core.base.errors import JobError
 
 # Audio packs to a half or so. The floor leaves room for a small archive of text.
 MOST_GROWTH, _SMALLEST_LIMIT = 10, 100_000_000

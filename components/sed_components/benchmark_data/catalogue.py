@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sed_core.data.corpus import Split
+from sed_core.corpus.clips import Split
 
 # An estimate for ten seconds of mono FLAC at YouTube's rates.
 YOUTUBE_CLIP_BYTES = 550_000

@@ -13,14 +13,14 @@ from sed_components.benchmark_data import archives, seals, transfer, youtube
 from sed_components.benchmark_data.catalogue import OFFICIAL_TABLES, YOUTUBE_CLIP_BYTES, Benchmark, PartSource, Remote
 from sed_components.job import Context
 from sed_components.sources import DOWNLOADED
-from sed_core.data import benchmark_labels
-from sed_core.data.assembly import Files, Part, assemble
-from sed_core.data.audio import audio_duration
-from sed_core.data.corpus import Corpus
-from sed_core.data.labels import Labels
-from sed_core.data.names import clip_id, is_audio
-from sed_core.errors import InputError
-from sed_core.formats import sha256_of
+from sed_core.audio.reading import audio_duration
+from sed_core.base.errors import InputError
+from sed_core.base.formats import sha256_of
+from sed_core.corpus.clips import Corpus
+from sed_core.corpus.names import clip_id, is_audio
+from sed_core.labels import benchmarks as benchmark_labels
+from sed_core.labels.reading import Labels
+from sed_core.layouts.assembly import Files, Part, assemble
 
 # Audio unpacks to about twice its archive, and both lie on the disk for a while.
 ARCHIVE_ROOM = 3

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sed_core.data.names import files_under
-from sed_core.formats import sha256_of
-from sed_core.settings import fingerprint
+from sed_core.base.formats import sha256_of
+from sed_core.base.settings import fingerprint
+from sed_core.corpus.names import files_under
 
 
 def _digest(path: Path) -> bytes:

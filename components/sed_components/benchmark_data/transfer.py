@@ -2,16 +2,16 @@
 
 import hashlib
 import shutil
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
+from tenacity import RetryCallState, Retrying, retry_if_exception
 
 from sed_components.benchmark_data.catalogue import Remote
-from sed_core.errors import JobError
+from sed_core.base.errors import JobError
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
@@ -29,24 +29,36 @@ def require_space(folder: Path, size: int, what: str) -> None:
         raise JobError(f"{what} needs about {size / 1e9:.1f} GB, and {folder} has {free / 1e9:.1f} GB free. Make room.")
 
 
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code in (408, 429) or error.response.status_code >= 500
+    return isinstance(error, httpx.RequestError)
+
+
 def _retried(url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
     """A try that gets further than any before it does not count, so a long transfer survives many cuts."""
     failures, furthest = 0, reached()
-    while True:
-        try:
-            return attempt()
-        except httpx.HTTPStatusError as error:
-            status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
-            problem = f"the server answered {status}"
-            if status not in (408, 429) and status < 500:
-                raise JobError(f"{url}: {problem}. If you have a copy, give it with --data NAME=PATH.") from None
-        except httpx.RequestError as error:
-            problem, asked = str(error) or type(error).__name__, ""
-        failures, furthest = 0 if reached() > furthest else failures, max(furthest, reached())
-        if failures == len(WAITS):
-            raise JobError(f"{url}: {problem}, {failures + 1} times in a row. Run again to resume.")
-        time.sleep(min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else WAITS[failures])
-        failures += 1
+
+    def wait(state: RetryCallState) -> float:
+        nonlocal failures, furthest
+        failures, furthest = 1 if reached() > furthest else failures + 1, max(furthest, reached())
+        response = getattr(state.outcome and state.outcome.exception(), "response", None)
+        asked = response.headers.get("Retry-After", "") if response else ""
+        return min(float(asked), _LONGEST_WAIT) if asked.isdecimal() else WAITS[min(failures, len(WAITS)) - 1]
+
+    try:
+        return Retrying(
+            retry=retry_if_exception(_may_pass), wait=wait, stop=lambda _: failures > len(WAITS), reraise=True
+        )(attempt)
+    except (httpx.HTTPStatusError, httpx.RequestError) as error:
+        problem = (
+            f"the server answered {error.response.status_code}"
+            if isinstance(error, httpx.HTTPStatusError)
+            else str(error) or type(error).__name__
+        )
+        if not _may_pass(error):
+            raise JobError(f"{url}: {problem}. If you have a copy, give it with --data NAME=PATH.") from None
+        raise JobError(f"{url}: {problem}, {failures} times in a row. Run again to resume.") from None
 
 
 def described(remote: Remote) -> Remote:

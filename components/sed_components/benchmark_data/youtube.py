@@ -11,10 +11,12 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from tenacity import RetryCallState, Retrying, retry_if_result
+
 from sed_components.benchmark_data import seals
 from sed_components.benchmark_data.transfer import Progress
-from sed_core.data.config import option
-from sed_core.errors import InputError, JobError, some_of
+from sed_core.base.errors import InputError, JobError, some_of
+from sed_core.corpus.config import option
 
 WATCH = "https://www.youtube.com/watch?v="
 WORKERS = 6
@@ -82,6 +84,14 @@ def _save(clip: str, path: Path) -> str:
     return ""
 
 
+def _is_gone(problem: str) -> bool:
+    return bool(_GONE.search(problem) and not _LIMITED.search(problem))
+
+
+def _result(state: RetryCallState) -> str:
+    return str(state.outcome and state.outcome.result())
+
+
 def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
     """Why the clip is missing, or nothing."""
     path, record = folder / f"{clip}.flac", folder / f"{clip}.gone"
@@ -89,22 +99,23 @@ def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
         return ""
     if record.exists() and (reason := record.read_text(encoding="utf-8", errors="replace")).startswith(_IS_GONE):
         return reason
-    waits, limited_waits = list(WAITS), list(LIMITED_WAITS)
-    while not stopped.is_set() and (problem := " ".join(_save(clip, path).split())[:300]):
-        if _LIMITED.search(problem):
-            if not limited_waits:
-                raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
-            stopped.wait(limited_waits.pop(0))
-        elif _GONE.search(problem):
-            record.write_text(reason := f"{_IS_GONE}: {problem}", encoding="utf-8")
-            return reason
-        elif waits:
-            stopped.wait(waits.pop(0))
-        elif _OUTAGE.search(problem) and "googlevideo" not in problem:  # one video's own host may be away
-            raise JobError(f"{clip} could not be downloaded ({problem}). Mend that, and run again to resume.")
-        else:
-            return f"{_HAS_FAILED}: {problem}"
-    return ""
+    waits, limited_waits = iter(WAITS), iter(LIMITED_WAITS)
+    problem: str = Retrying(
+        retry=retry_if_result(lambda problem: bool(problem) and not _is_gone(problem)),
+        # A rate limit has waits of its own. -1 stands for none left.
+        wait=lambda state: next(limited_waits if _LIMITED.search(_result(state)) else waits, -1),
+        stop=lambda state: state.upcoming_sleep < 0,
+        sleep=stopped.wait,  # type: ignore[arg-type]
+        retry_error_callback=_result,
+    )(lambda: "" if stopped.is_set() else " ".join(_save(clip, path).split())[:300])
+    if _LIMITED.search(problem):
+        raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
+    if _is_gone(problem):
+        record.write_text(reason := f"{_IS_GONE}: {problem}", encoding="utf-8")
+        return reason
+    if _OUTAGE.search(problem) and "googlevideo" not in problem:  # one video's own host may be away
+        raise JobError(f"{clip} could not be downloaded ({problem}). Mend that, and run again to resume.")
+    return problem and f"{_HAS_FAILED}: {problem}"
 
 
 def download_clips(clips: Sequence[str], folder: Path, progress: Progress, skip_failed: bool = False) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sed_components.redaction import is_s3
 from sed_components.sources.base import DataSource
 from sed_components.sources.folder import FolderSource
-from sed_core.errors import InputError, JobError
+from sed_core.base.errors import InputError, JobError
 
 # Audio that the download step fetched lies under this prefix in its output.
 DOWNLOADED = "downloaded/"
@@ -36,7 +36,7 @@ class AudioPlace:
         data = open_source(self.locate(path), scratch).read(path)
         if data is None or hashlib.sha256(data).hexdigest() != sha256:
             file = f"{self.locate(path)}/{path}"
-            if home := file.startswith(f"{self.stored}/") and re.match(r".*/download/[^/]+", self.stored):
+            if home := file.startswith(f"{self.stored}/") and re.match(r".*/(download|ingest)/[^/]+", self.stored):
                 raise JobError(f"{file} is missing or altered. Delete {home[0]} to have it made again.")
             raise InputError(f"{file} has changed or gone since its corpus was listed. Run again.")
         return data

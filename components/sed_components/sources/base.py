@@ -6,17 +6,17 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from sed_core.data.assembly import Files
-from sed_core.data.names import (
+from sed_core.base.files import replacing
+from sed_core.base.settings import fingerprint
+from sed_core.base.written import DETECTIONS_RECORD
+from sed_core.corpus.names import (
     AUDIO_SUFFIXES,
     LABEL_SUFFIXES,
     OTHER_BINARY_SUFFIXES,
     OTHER_TEXT_SUFFIXES,
     UNREADABLE_SUFFIXES,
 )
-from sed_core.files import replacing
-from sed_core.settings import fingerprint
-from sed_core.written import DETECTIONS_RECORD
+from sed_core.layouts.assembly import Files
 
 
 def is_read_in_place(path: str) -> bool:

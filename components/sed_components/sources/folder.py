@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sed_components.sources.base import DataSource, is_corpus_file
-from sed_core.data.assembly import Files
-from sed_core.data.names import files_under
-from sed_core.errors import InputError
-from sed_core.formats import sha256_of
-from sed_core.machine import usable_cores
-from sed_core.settings import fingerprint
+from sed_core.base.errors import InputError
+from sed_core.base.formats import sha256_of
+from sed_core.base.machine import usable_cores
+from sed_core.base.settings import fingerprint
+from sed_core.corpus.names import files_under
+from sed_core.layouts.assembly import Files
 
 # A file this fresh could change again without a new time stamp, so its hash is not remembered.
 _SETTLED_NS = 2_000_000_000
@@ -33,7 +33,7 @@ class FolderSource(DataSource):
 
     @contextmanager
     def files(self) -> Iterator[Files]:
-        from sed_core.data.audio import audio_duration, audio_rate
+        from sed_core.audio.reading import audio_duration, audio_rate
 
         root = Path(self.location)
         yield Files(

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from sed_components.s3 import TRANSFERS, S3Folder
 from sed_components.sources.base import DataSource, is_corpus_file, is_read_in_place
-from sed_core.data.assembly import Files
-from sed_core.data.names import is_audio, is_hidden
-from sed_core.errors import InputError
-from sed_core.settings import fingerprint
-from sed_core.written import own_entries
+from sed_core.base.errors import InputError
+from sed_core.base.settings import fingerprint
+from sed_core.base.written import own_entries
+from sed_core.corpus.names import is_audio, is_hidden
+from sed_core.layouts.assembly import Files
 
 
 class S3Source(DataSource):
@@ -47,7 +47,7 @@ class S3Source(DataSource):
 
     @contextmanager
     def files(self) -> Iterator[Files]:
-        from sed_core.data.audio import audio_duration, audio_rate
+        from sed_core.audio.reading import audio_duration, audio_rate
 
         etags, known = self._etags(), self._recall()
 

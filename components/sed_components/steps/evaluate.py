@@ -5,19 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sed_components.job import Context, Step
-from sed_components.steps.download import CORPUS
-from sed_components.steps.postprocess import events_file
-from sed_components.steps.train import scores_file
+from sed_components.steps.files import CORPUS, RESULTS, events_file, scores_file
 from sed_components.stores.base import Outcome
-from sed_core import formats
+from sed_core.base import formats
+from sed_core.base.settings import Settings
 from sed_core.metrics.config import MetricsConfig
-from sed_core.settings import Settings
 
 if TYPE_CHECKING:
-    from sed_core.data.events import Reference
+    from sed_core.corpus.events import Reference
     from sed_core.metrics.evaluation import Evaluation
-
-RESULTS = "results.json"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,16 +24,17 @@ class EvaluateConfig(Settings):
 
 
 def open_evaluation(postprocessed: Path, split: str, reference: "Reference", config: MetricsConfig) -> "Evaluation":
-    from sed_core.data.event_tables import read_own_events
-    from sed_core.data.scores import Scores
+    from sed_core.corpus.scores import Scores
+    from sed_core.labels.event_tables import read_own_events
     from sed_core.metrics.evaluation import Evaluation
 
-    events = read_own_events(events_file(postprocessed, split), reference.clips, reference.classes)
-    return Evaluation(reference, events, Scores.load(scores_file(postprocessed, split)), config=config)
+    events = read_own_events(postprocessed / events_file(split), reference.clips, reference.classes)
+    scores = Scores.load(postprocessed / scores_file(split)).with_classes(reference.classes)
+    return Evaluation(reference, events, scores, config=config)
 
 
 def run(config: EvaluateConfig, context: Context) -> Outcome:
-    from sed_core.data.corpus import Corpus
+    from sed_core.corpus.clips import Corpus
     from sed_core.metrics.toolkits import toolkit_values
 
     corpus = Corpus.load(context.inputs["corpus"] / CORPUS)
@@ -54,4 +51,4 @@ def run(config: EvaluateConfig, context: Context) -> Outcome:
     return Outcome(metrics=metrics)
 
 
-EVALUATE = Step("evaluate", 1, run, artifacts=(RESULTS,))
+EVALUATE = Step("evaluate", run, artifacts=(RESULTS,))

@@ -1,4 +1,4 @@
-"""Extract: the audio of one listing becomes one log-mel shard."""
+"""Extract: the audio of one listing becomes one shard. It knows the clips by their hashes alone."""
 
 import io
 from collections.abc import Iterator
@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from sed_components.job import Context, Step
 from sed_components.sources import AudioPlace
-from sed_components.steps.download import LISTINGS
+from sed_components.steps.files import SHARD, listing_file
 from sed_components.stores.base import Outcome
-from sed_core import formats
-from sed_core.features.config import FeatureConfig
-from sed_core.settings import Settings, setting
-
-SHARD = "shard.safetensors"
+from sed_core.base import formats
+from sed_core.base.settings import Settings, setting
+from sed_core.frontends.config import FeatureConfig
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,25 +18,28 @@ class ExtractConfig(Settings):
     features: FeatureConfig
     # Frames from one window to the next, where some clip is longer than one.
     stride: int | None = None
-    # The listing's content, which holds the audio's hashes, is in the key as an input.
+    # Of the hashes of the listing's audio. The listing itself, with the files' names, is no part of the key.
+    audio_digest: str
     listing: str = setting("", in_key=False)
     audio: AudioPlace = setting(AudioPlace("", ""), in_key=False)
 
 
 def run(config: ExtractConfig, context: Context) -> Outcome:
-    from sed_core.data.audio import stream_audio
-    from sed_core.features.logmel import Floats
-    from sed_core.features.shards import write_shard
+    from sed_core.audio.reading import stream_audio
+    from sed_core.frontends.front_end import Floats, require_planned
+    from sed_core.frontends.shards import write_shard
 
-    hashes = formats.read_json(context.inputs["listing"] / LISTINGS / f"{config.listing}.json", "listing")["audio"]
+    require_planned(config.features)
+    listed = formats.read_json(context.inputs["listing"] / listing_file(config.listing), "listing")["audio"]
+    paths = {sha256: path for path, sha256 in listed.items()}
 
-    def blocks_of(clip: str) -> Iterator[Floats]:
-        data = io.BytesIO(config.audio.read(clip, hashes[clip], context.scratch))
-        origin = f"{config.audio.locate(clip)}/{clip}"
+    def blocks_of(sha256: str) -> Iterator[Floats]:
+        data = io.BytesIO(config.audio.read(path := paths[sha256], sha256, context.scratch))
+        origin = f"{config.audio.locate(path)}/{path}"
         return stream_audio(data, config.features.sample_rate, origin, config.features.channel)
 
-    write_shard(context.out / SHARD, list(hashes), blocks_of, config.features, config.stride)
-    return Outcome(provenance={"clips": len(hashes)})
+    write_shard(context.out / SHARD, list(paths), blocks_of, config.features, config.stride)
+    return Outcome(provenance={"clips": len(paths)})
 
 
-EXTRACT = Step("extract", 3, run, is_rebuilt=True)
+EXTRACT = Step("extract", run, version=3, is_rebuilt=True)

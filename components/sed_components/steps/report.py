@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 
 from sed_components.job import Context, Step
 from sed_components.sources import AudioPlace
-from sed_components.steps.download import CORPUS
-from sed_components.steps.evaluate import RESULTS, open_evaluation
-from sed_components.steps.train import MODEL
+from sed_components.steps.evaluate import open_evaluation
+from sed_components.steps.files import CORPUS, MARKDOWN, MODEL, PAGE, RESULTS, TEXT
 from sed_components.stores.base import Outcome
-from sed_core import formats
-from sed_core.data.corpus import Corpus
-from sed_core.errors import some_of
+from sed_core.base import formats
+from sed_core.base.errors import some_of
+from sed_core.base.settings import Settings
+from sed_core.corpus.clips import Corpus
 from sed_core.metrics.config import MetricsConfig
 from sed_core.report.config import FigureConfig, PageConfig, Paper, Standing, TableConfig
-from sed_core.settings import Settings
-
-PAGE, MARKDOWN, TEXT = "report.html", "report.md", "report.txt"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +41,8 @@ class ReportConfig(Settings):
     tuned: tuple[str, ...]
     paper: Paper | None
     standings: tuple[Standing, ...]
+    # Whether the study itself names the code that its models run.
+    trust_code: bool
     # The data sets whose audio the page may hold.
     audible: tuple[str, ...]
     # The corpus, which is an input, has the audio's hashes.
@@ -85,6 +84,7 @@ def run(config: ReportConfig, context: Context) -> Outcome:
         frozenset(config.tuned),
         config.paper,
         {(standing.dataset, standing.arm): standing for standing in config.standings},
+        config.trust_code,
     )
     undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.size]
     missing = f"Missing results: {some_of(undone, 50)}. Run the study again to complete it." if undone else ""
@@ -95,4 +95,4 @@ def run(config: ReportConfig, context: Context) -> Outcome:
     return Outcome({"complete": not undone}, {"cells_done": len(config.cells) - len(undone)})
 
 
-REPORT = Step("report", 2, run, artifacts=("",))
+REPORT = Step("report", run, artifacts=("",))

@@ -1,43 +1,37 @@
-"""Train: shards and labels become a model, and its raw scores on each scored split."""
+"""Train: shards and training labels become a model. It sees validation's labels only if it selects by them."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from sed_components.job import Context, Step
-from sed_components.steps.download import CORPUS
-from sed_components.steps.extract import SHARD
+from sed_components.steps.files import CURVES, MODEL, SHARD, labels_file
 from sed_components.stores.base import Outcome
-from sed_core import formats
-from sed_core.settings import Settings
+from sed_core.base import formats
+from sed_core.base.settings import Settings
+from sed_core.corpus.clips import Corpus
 from sed_core.training.config import Recipe
-
-MODEL, SCORES, CURVES = "model", "scores/", "curves.json"
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainJobConfig(Settings):
+    """Its inputs: `labels` of these `subsets`, and any number of shards."""
+
     recipe: Recipe
     seed: int
-
-
-def scores_file(folder: Path, split: str) -> Path:
-    return folder / SCORES / f"{split}.safetensors"
+    subsets: tuple[str, ...]
 
 
 def run(config: TrainJobConfig, context: Context) -> Outcome:
-    from sed_components.resuming import Resumable
-    from sed_core.data.corpus import Corpus
-    from sed_core.experiment import Experiment
-    from sed_core.training.device import choose_device, explaining_memory, prepare_process
+    from sed_components.steps.experiment import Experiment
+    from sed_components.steps.resuming import Resumable
+    from sed_core.inference.device import choose_device, prepare_process
     from sed_core.training.loop import train
+    from sed_core.training.memory import explaining_memory
 
-    settings, shards = config.recipe.train, defaultdict(list)
-    prepare_process(settings.threads, bool(settings.deterministic))
-    for name in sorted(context.inputs.keys() - {"corpus"}):
-        shards[name.partition("-")[0]].append(context.inputs[name] / SHARD)
+    prepare_process(config.recipe.train.threads, config.recipe.train.deterministic)
+    shards = [folder / SHARD for name, folder in context.inputs.items() if name != "labels"]
     with explaining_memory(config.recipe):
-        corpus = Corpus.load(context.inputs["corpus"] / CORPUS)
+        parts = [Corpus.load(context.inputs["labels"] / labels_file(subset)) for subset in config.subsets]
+        corpus = replace(parts[0], clips=tuple(clip for part in parts for clip in part.clips))
         experiment = Experiment(config.recipe, corpus, shards, config.seed, choose_device())
         resumable = Resumable(trainer := experiment.trainer, context)
         # After the last step, the quickest way to lose nothing is to finish.
@@ -46,8 +40,6 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
                 trainer, experiment.validation_f1, context.progress, resumable.history(), resumable.between_steps
             )
             experiment.model.save(context.out / MODEL)
-            for split in experiment.splits:
-                experiment.scores(split).save(scores_file(context.out, split))
     formats.write_json(context.out / CURVES, "curves", {"points": history.curves})
     metrics: dict[str, float] = {
         "parameters": sum(parameter.numel() for parameter in experiment.model.network.parameters()),
@@ -57,4 +49,4 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     return Outcome(metrics=metrics, provenance=resumable.provenance)
 
 
-TRAIN = Step("train", 4, run, ends_run=False)
+TRAIN = Step("train", run, version=4, ends_run=False, uses_device=True)

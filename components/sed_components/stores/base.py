@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock
 
-from sed_core import formats
-from sed_core.errors import JobError
-from sed_core.formats import sha256_of
-from sed_core.settings import fingerprint
+from sed_core.base import formats
+from sed_core.base.errors import JobError
+from sed_core.base.formats import sha256_of
+from sed_core.base.settings import fingerprint
 
 MANIFEST = "manifest.json"
 # An attempt's process holds a lock on this file.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sed_components.stores.base import Store
-from sed_core.errors import JobError
-from sed_core.formats import sha256_of
+from sed_core.base.errors import JobError
+from sed_core.base.formats import sha256_of
 
 CHECKPOINTS = "checkpoints/"
 # The one before the newest stands in if that is damaged.

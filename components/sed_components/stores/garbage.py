@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from sed_components.stores.base import IN_USE, Store, StoredFile
 from sed_components.stores.checkpoints import CHECKPOINTS
-from sed_core.errors import JobError
+from sed_core.base.errors import JobError
 
 # Nothing on S3 shows whether an upload's process lives, so one counts as abandoned after this long a silence.
 SILENT_HOURS = 6

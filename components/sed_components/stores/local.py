@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from sed_components.stores.base import MANIFEST, Outcome, Output, Store, StoredFile, hash_staged, intact
-from sed_core.errors import InputError
-from sed_core.files import flush_to_disk
+from sed_core.base.errors import InputError
+from sed_core.base.files import flush_to_disk
 
 
 class LocalStore(Store):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sed_components.s3 import S3Folder
 from sed_components.stores.base import MANIFEST, Outcome, Output, Store, StoredFile, hash_staged, intact
-from sed_core.errors import InputError, JobError
-from sed_core.settings import fingerprint
+from sed_core.base.errors import InputError, JobError
+from sed_core.base.settings import fingerprint
 
 
 class S3Store(Store):

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
-from sed_core.files import replacing
+from sed_core.base.files import replacing
 
 if TYPE_CHECKING:
     from sed_components.tracking.mlflow_runs import MlflowRuns

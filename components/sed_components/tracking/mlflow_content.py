@@ -4,7 +4,8 @@ from pathlib import Path
 
 from sed_components.job import Job, Run
 from sed_components.steps.evaluate import EVALUATE
-from sed_components.steps.report import MARKDOWN, REPORT
+from sed_components.steps.files import MARKDOWN
+from sed_components.steps.report import REPORT
 from sed_components.stores.base import Output
 from sed_components.tracking import mlflow_view
 

@@ -18,14 +18,14 @@ from mlflow.exceptions import MlflowException
 from sed_components.job import Job, Run
 from sed_components.provenance import software
 from sed_components.redaction import without_credentials
-from sed_components.steps.report import MARKDOWN
-from sed_components.steps.train import CURVES, TRAIN
+from sed_components.steps.files import CURVES, MARKDOWN
+from sed_components.steps.train import TRAIN
 from sed_components.stores.base import Output, Store
 from sed_components.tracking import mlflow_view
 from sed_components.tracking.mlflow_content import LONGEST_TAG, digest_tag, output_tags, part_name
 from sed_components.tracking.tracker import INTERRUPTED, Tracker
-from sed_core import formats
-from sed_core.errors import InputError, JobError
+from sed_core.base import formats
+from sed_core.base.errors import InputError, JobError
 
 IDENTITY, STUDY, JOB = "sedlab.identity", "sedlab.study", "sedlab.last_started"
 

@@ -12,7 +12,7 @@ from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
 from sed_components.tracking.mlflow_backend import Backend
 from sed_components.tracking.tracker import Relay
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 
 if TYPE_CHECKING:
     from sed_components.tracking.mlflow_runs import MlflowRuns

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, TextIO, cast
 from rich.console import Console
 from rich.progress import track
 
-from sed_core import written
-from sed_core.data import detections
-from sed_core.data.names import UNREADABLE_SUFFIXES, files_under, is_audio
-from sed_core.errors import InputError, Problems, some_of
-from sed_core.formats import sha256_of
+from sed_core.base import written
+from sed_core.base.errors import InputError, Problems, some_of
+from sed_core.base.formats import sha256_of
+from sed_core.corpus.names import UNREADABLE_SUFFIXES, files_under, is_audio
+from sed_core.labels import detections
 
 if TYPE_CHECKING:
     from sed_core.detection import Detector
-    from sed_core.features.config import Channel
+    from sed_core.frontends.config import Channel
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Wanted:
     overwrite: bool
     bfloat16: bool
     channel: str | None
+    trust_code: bool
 
     @property
     def folder(self) -> Path | None:
@@ -83,11 +84,12 @@ def _label_files(recordings: dict[Path, Path], wanted: Wanted) -> dict[Path, Pat
 
 @contextmanager
 def _standard_output() -> Iterator[TextIO]:
-    """Where the shell sends it to a file, that file goes on record as detections too."""
+    """Where the shell sends it to a file, that file goes on record as detections too, unless it held more before."""
+    was_empty = (file := Path("/dev/stdout").resolve()).is_file() and not file.stat().st_size
     yield sys.stdout
     sys.stdout.flush()
-    with suppress(OSError):
-        if (file := Path("/dev/stdout").resolve()).is_file():
+    if was_empty:
+        with suppress(OSError):
             written.record(file, sha256_of(file), "detections")
 
 
@@ -112,12 +114,12 @@ def _require_free(labels: Iterable[Path | None], plots: Iterable[Path]) -> None:
 
 def _detector(model: str, store: str, wanted: Wanted) -> "Detector":
     from sed_components.models import load_detector
-    from sed_core.training.device import prepare_process
+    from sed_core.inference.device import prepare_process
 
     if not re.fullmatch(r"[1-9]\d*|auto|mean", channel := wanted.channel or "auto"):
         raise InputError(f"--channel {channel}: give a number from 1, mean or auto.")
     prepare_process(None)
-    detector = replace(load_detector(model, store), bfloat16=wanted.bfloat16)
+    detector = replace(load_detector(model, store, trust_code=wanted.trust_code), bfloat16=wanted.bfloat16)
     if wanted.channel:
         detector = detector.with_channel(int(channel) if channel.isdigit() else cast("Channel", channel))
     return detector if wanted.threshold is None else detector.with_threshold(wanted.threshold)
@@ -132,7 +134,7 @@ def detect(model: str, audio: list[Path], store: str, wanted: Wanted) -> None:
     if not wanted.overwrite:
         _require_free([table] if is_table else targets.values(), plots.values())
 
-    from sed_core.data.audio import audio_rate
+    from sed_core.audio.reading import audio_rate
 
     detector, problems, console, narrow = _detector(model, store, wanted), Problems(), Console(stderr=True), []
     features, delimiter = detector.model.recipe.features, "," if table and table.suffix.lower() == ".csv" else "\t"

@@ -6,7 +6,7 @@ import typer
 
 from sed_components.stores import open_store
 from sed_components.stores.garbage import find_garbage
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 from sed_core.report.markup import as_text
 from sed_core.report.tables import Grid
 

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sed_core.errors import InputError
-from sed_core.formats import sha256_of
+from sed_core.base.errors import InputError
+from sed_core.base.formats import sha256_of
+from sed_core.base.settings import plain
+from sed_core.base.written import record, require_replaceable
 from sed_core.metrics.config import FEWEST_CLIPS
 from sed_core.report.markup import as_text
 from sed_core.report.tables import METRIC_TITLES, Grid
 from sed_core.scoring import Scored
-from sed_core.settings import plain
-from sed_core.written import record, require_replaceable
 
 
 def metric_settings(overrides: Sequence[str]) -> dict[str, Any]:
@@ -24,7 +24,7 @@ def metric_settings(overrides: Sequence[str]) -> dict[str, Any]:
     pairs = (override.partition("=") for override in overrides if override not in of_reading)
     settings: dict[str, Any] = {key.strip(): value for key, _, value in pairs}
     if of_reading:
-        from sed_pipelines.overrides import settings_of
+        from sed_pipelines.study.overrides import settings_of
 
         settings |= settings_of(of_reading)
     return settings

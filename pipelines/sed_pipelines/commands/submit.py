@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from sed_components.redaction import is_s3
-from sed_core.errors import InputError
-from sed_core.text import read_text
-from sed_pipelines.kubeflow.deployment import VOLUME_PATH, Deployment
-from sed_pipelines.planner import Request, plan_study
-from sed_pipelines.study_file import BUILT_IN, is_pasted, load_yaml
-from sed_pipelines.workflow import require_data
+from sed_components.stores import open_store
+from sed_components.stores.base import Outcome
+from sed_core.base import plugins
+from sed_core.base.errors import InputError
+from sed_core.base.text import read_text
+from sed_pipelines.runners.kubeflow.deployment import VOLUME_PATH, Deployment
+from sed_pipelines.study.file import BUILT_IN, is_pasted, load_yaml, read_study_file
+from sed_pipelines.study.planner import Request, plan_study
+from sed_pipelines.study.user_code import UserCode
 
 MOST_PARAMETER_BYTES = 10_000
 
@@ -31,18 +34,39 @@ class Cluster:
     tolerations: str
 
 
-def _form(request: Request, deployment: Deployment, cluster: Cluster) -> dict[str, Any]:
+def _is_visible(location: str, deployment: Deployment) -> bool:
+    return is_s3(location) or bool(deployment.volume and Path(location).is_relative_to(VOLUME_PATH))
+
+
+def _shipped(code: UserCode, deployment: Deployment) -> list[str]:
+    """Where the pods find the user's files, as they are now: in the store, under their digest."""
+    if not is_s3(deployment.store) and not Path(VOLUME_PATH).is_dir():
+        remedy = "Use a store on S3, or submit from where the volume is mounted"
+        raise InputError(f"the study's code cannot reach the store {deployment.store} from here. {remedy}.")
+    files = {path: content for own in code.by_name.values() for path, content in own.items()}
+    (store := open_store(deployment.store)).prepare()
+    if (output := store.find("code", key := plugins.digest_of(files))) is None:
+        with store.stage("code") as folder:
+            plugins.write_code(folder, files)
+            output = store.commit("code", key, folder, Outcome())
+    return [f"{store.locate(output)}/{name}" for name in sorted({path.partition("/")[0] for path in files})]
+
+
+def form_of(request: Request, deployment: Deployment, cluster: Cluster) -> dict[str, Any]:
     """All that can be checked here is, since a pod takes minutes to say the same."""
     study, text = plan_study(request), request.study
-    require_data(study)
+    study.require_data()
     locations = {"--store": deployment.store} | {f"the data set {name}": d.path for name, d in study.datasets.items()}
     for what, location in locations.items():
-        if location and not is_s3(location) and not (deployment.volume and Path(location).is_relative_to(VOLUME_PATH)):
+        if location and not _is_visible(location, deployment):
             raise InputError(
                 f"pods cannot see {what}, {location}. Use s3://…, or --volume and a path under {VOLUME_PATH}."
             )
-    if text not in BUILT_IN and not is_pasted(text) and not is_s3(text):
-        text = json.dumps({"name": study.name} | load_yaml(read_text(Path(text)), text), default=str)
+    file, base = read_study_file(text)
+    if text not in BUILT_IN and not is_s3(text) and (file.code or not is_pasted(text)):
+        content = {"name": study.name} | load_yaml(text if is_pasted(text) else read_text(Path(text)), text)
+        code = {"code": _shipped(UserCode(file.code, base), deployment)} if file.code else {}
+        text = json.dumps(content | code, default=str)
     for_cpus = all(arm.train.threads for arm in study.arms.values())
     form = {
         "study": text,
@@ -63,8 +87,8 @@ def _form(request: Request, deployment: Deployment, cluster: Cluster) -> dict[st
 
 
 def submit(request: Request, deployment: Deployment, cluster: Cluster) -> None:
-    form, name = _form(request, deployment, cluster), plan_study(request).name
-    from sed_pipelines.kubeflow.pipeline import compile_pipeline, start_run
+    form, name = form_of(request, deployment, cluster), plan_study(request).name
+    from sed_pipelines.runners.kubeflow.pipeline import compile_pipeline, start_run
 
     with tempfile.TemporaryDirectory() as folder:
         compile_pipeline(deployment, path := Path(folder, "ablation.yaml"))

@@ -6,7 +6,7 @@ import sys
 
 from sed_components.stores import open_store
 from sed_components.tracking.mlflow_backend import Backend
-from sed_core.errors import InputError
+from sed_core.base.errors import InputError
 
 _HOST = "127.0.0.1"
 

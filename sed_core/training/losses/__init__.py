@@ -1,25 +1,31 @@
-"""Loss terms. Each is a field of `LossConfig`, a function of a `Forward`, and an entry here."""
+"""Loss terms. Each is a function of a `TrainingStep` and of its settings."""
 
 from collections.abc import Callable
-from typing import Any
 
-from torch import Tensor
+from torch import Tensor, nn
 
+from sed_core.base.errors import InputError
+from sed_core.base.plugins import bind
 from sed_core.training.config import LossConfig
-from sed_core.training.losses.consistency import consistency_loss
-from sed_core.training.losses.foreground import foreground_loss
-from sed_core.training.losses.forward import Forward
-from sed_core.training.losses.fpsl import fpsl_loss
-from sed_core.training.losses.supervised import supervised_loss
+from sed_core.training.losses.step import TrainingStep
 
-TERMS: dict[str, Callable[[Any, Forward], Tensor]] = {
-    "supervised": supervised_loss,
-    "fpsl": fpsl_loss,
-    "consistency": consistency_loss,
-    "foreground": foreground_loss,
-}
+# By their fields in `LossConfig`.
+BUILT_IN = {name: f"{__name__}.{name}:{name}_loss" for name in ("supervised", "fpsl", "consistency", "foreground")}
 
 
-def loss_terms(config: LossConfig, forward: Forward) -> dict[str, Tensor]:
-    """The weighted value of each term that is on."""
-    return {name: term(settings, forward) for name, term in TERMS.items() if (settings := getattr(config, name))}
+def loss_terms(config: LossConfig) -> dict[str, Callable[[TrainingStep], Tensor]]:
+    """Those that are on. Each gives its weighted value, and the loss is their sum."""
+    chosen = {name: getattr(config, name) for name in BUILT_IN} | config.plugins
+    terms = {name: bind(settings, BUILT_IN.get(name)) for name, settings in chosen.items() if settings}
+    for name, term in terms.items():
+        if isinstance(term, nn.Module) and any(each.requires_grad for each in term.parameters()):
+            raise InputError(f"train.loss.{name} has parameters, which nothing would train. Put them in the network.")
+    return terms
+
+
+def scalar(value: object, name: str, like: Tensor) -> Tensor:
+    if isinstance(value, int | float):
+        return like.new_tensor(value)
+    if isinstance(value, Tensor) and value.numel() == 1:
+        return value.reshape(())
+    raise InputError(f"train.loss.{name} must return one number, such as the mean over the batch.")

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
-from sed_core.features.config import SILENCE_DB
+from sed_core.frontends.config import SILENCE_DB
+from sed_core.inference.normalise import valid_frames
 from sed_core.training.config import ForegroundConfig
-from sed_core.training.losses.forward import Forward
-from sed_core.training.normalise import valid_frames
+from sed_core.training.losses.step import TrainingStep
 
 # The share of a band's frames that lie below its background, and of the bands that speak for a frame.
 _QUIET_FRAMES, _LOUD_BANDS = 0.05, 0.1
@@ -31,16 +31,16 @@ def loudness(decibels: Tensor, lengths: Tensor, pool: int, config: ForegroundCon
     return torch.where(greatest > needed, ((excess - needed) / _SOFTNESS_DB).sigmoid(), 1) * heard
 
 
-def foreground_loss(config: ForegroundConfig, forward: Forward) -> Tensor:
+def foreground_loss(step: TrainingStep, config: ForegroundConfig) -> Tensor:
     """A loud frame holds at least one of its clip's tagged classes, and a quiet one holds none.
 
     The labels are (source, clip, frame, class), where a mixed clip has two sources: tags times loudness.
     """
-    if "foreground" not in forward.labels:  # the corpus has no weak clips
-        return forward.progress.new_zeros(())
-    frame, possible = forward.on("weak").frame, forward.labels["foreground"]
+    if "foreground" not in step.labels:  # the corpus has no weak clips
+        return step.progress.new_zeros(())
+    frame, possible = step.on("weak").frame, step.labels["foreground"]
     log_absent = ((1 - frame).clamp_min(0) + 1e-7).log()
     none_sounds = (log_absent * (possible > 0)).sum(-1, keepdim=True).clamp_max(-1e-7)
     missed = -(possible.amax(-1, keepdim=True) * (-none_sounds.expm1()).log()).sum(0)
     false = -((1 - possible.amax(0)) * log_absent)
-    return config.weight * forward.frame_mean("weak", false + missed / frame.shape[-1])
+    return config.weight * step.frame_mean("weak", false + missed / frame.shape[-1])

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from sed_core.training.config import FpslConfig
-from sed_core.training.losses.forward import Forward, cross_entropy
+from sed_core.training.losses.step import TrainingStep, cross_entropy
 
 
 def pseudo_labels(frame: Tensor, tags: Tensor, config: FpslConfig) -> tuple[Tensor, Tensor]:
@@ -26,10 +26,10 @@ def pseudo_labels(frame: Tensor, tags: Tensor, config: FpslConfig) -> tuple[Tens
     return labels, opens.any(-1, keepdim=True) if config.mask == "shared" else opens
 
 
-def fpsl_loss(config: FpslConfig, forward: Forward) -> Tensor:
+def fpsl_loss(step: TrainingStep, config: FpslConfig) -> Tensor:
     """The second term of Eq. 6. By default it is averaged over all cells, masked ones included."""
-    frame = forward.on("weak").frame
-    source = forward.on("weak", forward.teacher).frame if config.source == "teacher" else frame.detach()
-    labels, mask = pseudo_labels(source, forward.labels["weak"], config)
-    loss = config.weight * forward.frame_mean("weak", cross_entropy(frame, labels) * mask)
-    return loss if config.mean_over == "all" else loss / forward.frame_mean("weak", mask.float()).clamp_min(1e-12)
+    frame = step.on("weak").frame
+    source = step.on("weak", step.teacher).frame if config.source == "teacher" else frame.detach()
+    labels, mask = pseudo_labels(source, step.labels["weak"], config)
+    loss = config.weight * step.frame_mean("weak", cross_entropy(frame, labels) * mask)
+    return loss if config.mean_over == "all" else loss / step.frame_mean("weak", mask.float()).clamp_min(1e-12)

@@ -3,15 +3,15 @@
 from torch import Tensor
 
 from sed_core.training.config import SupervisedConfig
-from sed_core.training.losses.forward import Forward, cross_entropy
+from sed_core.training.losses.step import TrainingStep, cross_entropy
 
 
-def supervised_loss(config: SupervisedConfig, forward: Forward) -> Tensor:
-    loss = forward.progress.new_zeros(())
-    if "strong" in forward.labels:
-        targets, output = forward.labels["strong"], forward.on("strong")
-        loss = loss + config.strong_frames * forward.frame_mean("strong", cross_entropy(output.frame, targets))
+def supervised_loss(step: TrainingStep, config: SupervisedConfig) -> Tensor:
+    loss = step.progress.new_zeros(())
+    if "strong" in step.labels:
+        targets, output = step.labels["strong"], step.on("strong")
+        loss = loss + config.strong_frames * step.frame_mean("strong", cross_entropy(output.frame, targets))
         loss = loss + config.strong_tags * cross_entropy(output.clip, targets.amax(1)).mean()
-    if "weak" in forward.labels:
-        loss = loss + config.weak_tags * cross_entropy(forward.on("weak").clip, forward.labels["weak"]).mean()
+    if "weak" in step.labels:
+        loss = loss + config.weak_tags * cross_entropy(step.on("weak").clip, step.labels["weak"]).mean()
     return loss

@@ -1,0 +1,1 @@
+"""The functions behind `import sedlab`. They return and raise; the commands call them, and print."""

@@ -1,0 +1,1 @@
+"""A study's jobs, and what each needs. The runners only walk it."""

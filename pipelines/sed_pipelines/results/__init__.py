@@ -1,0 +1,1 @@
+"""A study's output folder: filling it, and finding its arms again."""

@@ -1,0 +1,1 @@
+"""Walking the graph on this machine, or on Kubeflow."""

@@ -1,0 +1,1 @@
+"""The Kubeflow pipeline, and what its pods do."""

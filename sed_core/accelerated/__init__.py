@@ -1,0 +1,1 @@
+"""Quicker replacements for plain layers. `swap` puts them in."""

@@ -1,1 +1,0 @@
-"""Corpora, labels, scores and audio."""

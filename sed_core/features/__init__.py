@@ -1,1 +1,0 @@
-"""Log-mel front ends and their shards."""

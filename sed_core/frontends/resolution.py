@@ -1,0 +1,60 @@
+"""Whether a frame length and a median filter can tell a corpus's events apart, and a band can hold them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sed_core.base.timegrid import SECOND, TimeGrid
+from sed_core.corpus.clips import Corpus
+from sed_core.frontends.config import FeatureConfig
+
+# A class is named if this share of its events would be lost.
+_NOTABLE = 0.1
+# Finer frames than this are not worth training.
+_FINEST_SECONDS = 0.002
+
+
+def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int) -> Iterator[str]:
+    """`grid` is the features'. The held-out labels are not looked at."""
+    events = corpus.events(corpus.subset("strong", "validation"))
+    follows = (np.diff(events.clip) == 0) & (np.diff(events.label) == 0)
+    gaps = np.r_[np.inf, np.where(follows, events.onset[1:] - events.offset[:-1], np.inf)][: len(events)]
+    frame = grid.pooled(time_pool).frame_seconds
+    least = frame * (median // 2 + 1)
+    kinds = {
+        "last under {}, too short": (events.offset - events.onset) / SECOND,
+        "follow the one before within {}, too close": gaps / SECOND,
+    }
+    for problem, seconds in kinds.items():
+        by_class = {name: seconds[events.label == label] for label, name in enumerate(corpus.classes)}
+        lost = {name: own for name, own in by_class.items() if len(own) and np.mean(own < least) >= _NOTABLE}
+        if not lost:
+            continue
+        shares = ", ".join(f"{np.mean(own < least):.0%} of {name!r}" for name, own in lost.items())
+        needed = {
+            name: float(np.sort(own)[max(0, int(np.ceil(_NOTABLE * len(own))) - 1)]) for name, own in lost.items()
+        }
+        setup = f"frames of {frame * 1000:.3g} ms" + (f" and a median of {median}" if median > 1 else "")
+        note = f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}"
+        if reachable := [each for each in needed.values() if each >= _FINEST_SECONDS]:
+            note += f"; use {_settings_for(min(reachable), grid, time_pool)}"
+        if touching := [repr(name) for name, each in needed.items() if each < _FINEST_SECONDS]:
+            note += f"; no frame length suits {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
+        yield note
+
+
+def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:
+    if not corpus.rates:
+        return
+    lowest, highest, hears = corpus.rates[0] / 2, corpus.rates[-1] / 2, f"hears up to {features.top_hz / 1000:g} kHz"
+    if features.max_hz is None and highest > features.top_hz:
+        yield f"it {hears}, and recordings go up to {highest / 1000:g} kHz; to hear more, raise features.sample_rate"
+    if lowest < min(highest, features.top_hz):
+        yield f"it {hears}, and can learn that some recordings end at {lowest / 1000:g} kHz; see features.max_hz"
+
+
+def _settings_for(seconds: float, grid: TimeGrid, time_pool: int) -> str:
+    if frames := int(seconds / grid.pooled(time_pool).frame_seconds):
+        return f"postprocess.median={2 * frames - 1}"
+    hop = 2 ** max(2, int(np.log2(seconds * grid.sample_rate / time_pool)))
+    return f"features.hop={hop}, features.n_fft={4 * hop} and postprocess.median=1"

@@ -1,0 +1,1 @@
+"""From a folder of audio with labels to a corpus."""

@@ -1,0 +1,1 @@
+"""Soundscapes mixed from isolated or generated sounds."""
