@@ -213,7 +213,7 @@ def _event_list(source: EventsByClip, name: str) -> EventList:
     if any(map(is_table, source.values())):
         raise InputError(f"{name}: give one DataFrame with a column filename. A dict of DataFrames is for scores.")
     for clip, spans in _by_id(source).items():
-        events[clip] = [(str(label), _time(onset, clip), _time(offset, clip)) for onset, offset, label in spans]
+        events[clip] = [(str(label), _time(onset, clip), _time(offset, clip)) for onset, offset, label, *_ in spans]
         if any(onset > offset for _, onset, offset in events[clip]):
             raise InputError(f"{name}: an event of {clip} has its onset after its offset.")
     return EventList(name, events)

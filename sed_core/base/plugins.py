@@ -11,7 +11,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache, partial
 from importlib.machinery import ModuleSpec
@@ -29,6 +30,7 @@ Code = Mapping[str, bytes]
 _PATH = re.compile(r"[^\W\d]\w*(\.\w+)*:[^\W\d]\w*")
 _FOLDER_PREFIX = "sedlab-code-"
 _code: dict[str, Code] = {}
+_imported_as: dict[str, str] = {}
 _modules: dict[tuple[str, str], ModuleType] = {}
 
 
@@ -133,9 +135,48 @@ def installed_spec(name: str) -> ModuleSpec | None:
     return None if any(_FOLDER_PREFIX in place for place in places) else spec
 
 
+def installed_digest(name: str) -> str | None:
+    """Of a top-level module's or package's source."""
+    spec = installed_spec(name)
+    places = list(map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))) if spec else []
+    files = ((place, file) for place in places for file in (place, *place.rglob("*.py")) if file.is_file())
+    return (
+        digest_of({file.relative_to(place.parent).as_posix(): file.read_bytes() for place, file in files})
+        if places
+        else None
+    )
+
+
+def _forget(names: Collection[str]) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] in names]:
+        del sys.modules[name]
+
+
+@contextmanager
+def imports_undone() -> Iterator[None]:
+    """Afterwards, a notebook's `import mine` gives its own file again, and not the copy that a study ran."""
+    before, path, known = dict(sys.modules), list(sys.path), dict(_modules)
+    try:
+        yield
+    finally:
+        names = set().union(*(top_level_names(_code[digest]) for _, digest in _modules.keys() - known.keys()))
+        _forget(names)
+        sys.modules |= {name: module for name, module in before.items() if name.partition(".")[0] in names}
+        sys.path[:] = [entry for entry in sys.path if entry in path or _FOLDER_PREFIX not in entry]
+        for key in _modules.keys() - known.keys():
+            del _modules[key]
+
+
 def resolve(path: str, found: Found | None = None) -> Callable[..., Any]:
     """It runs the module's code."""
     name, _, attribute = path.partition(":")
+    if (
+        found
+        and found.is_installed
+        and _imported_as.setdefault(top := name.partition(".")[0], found.code) != found.code
+    ):
+        _imported_as[top] = found.code  # it was edited since this process imported it
+        _forget({top})
     module = _import(name, found.code) if found and not found.is_installed else importlib.import_module(name)
     if not callable(component := getattr(module, attribute, None)):
         own = (key for key, value in vars(module).items() if getattr(value, "__module__", None) == name)
@@ -149,12 +190,11 @@ def bind(config: Settings, built_in: str | None = None, **offered: Any) -> Calla
     `built_in` is the path of one that `config` does not name itself. It also gets those `offered` that it asks for.
     """
     if built_in:
-        component, arguments = resolve(built_in), {"config": config}
+        asked = inspect.signature(component := resolve(built_in)).parameters
+        arguments = {"config": config} | {name: value for name, value in offered.items() if name in asked}
     else:
         from sed_core.base.plugin_settings import arguments_of
 
         assert isinstance(config, Plugin)
-        component = resolve(config.kind, config.found)
-        arguments = arguments_of(component, config, offered.keys())
-    arguments |= {name: value for name, value in offered.items() if name in inspect.signature(component).parameters}
+        arguments = arguments_of(component := resolve(config.kind, config.found), config, offered)
     return component(**arguments) if inspect.isclass(component) else partial(component, **arguments)  # type: ignore[return-value]

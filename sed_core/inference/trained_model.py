@@ -1,5 +1,7 @@
 """A trained model as a folder: weights, normalisation, feature settings and classes."""
 
+import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -87,7 +89,7 @@ class TrainedModel:
 
 def _provide_code(folder: Path, recipe: InferenceConfig, is_trusted: bool) -> None:
     digests = plugins.own_code_digests(recipe)
-    if (kinds := [each.kind for each in plugins.plugins_in(recipe)]) and not is_trusted:
+    if (kinds := [each.kind for each in plugins.plugins_in(recipe)]) and is_trusted is not True:
         where = f"it carries in its folder {CODE}/" if digests else "it would import"
         remedy = "If you trust that code, give --trust-code, or trust_code=True in Python"
         raise InputError(f"the model {folder} runs {' and '.join(kinds)}, which {where}. {remedy}.")
@@ -95,6 +97,9 @@ def _provide_code(folder: Path, recipe: InferenceConfig, is_trusted: bool) -> No
         if not digest.isalnum() or plugins.provide(plugins.read_code(folder / CODE / digest)) != digest:
             raise InputError(f"the code in {folder / CODE} is missing or altered. Copy the model again.")
     for plugin in plugins.plugins_in(recipe):
+        package, found = re.split("[.:]", plugin.kind)[0], plugin.found
+        if found and found.is_installed and plugins.installed_digest(package) not in (found.code, None):
+            warnings.warn(f"{package} has changed since {folder} was trained, so its scores may differ", stacklevel=1)
         try:
             plugins.resolve(plugin.kind, plugin.found)
         except ImportError as error:

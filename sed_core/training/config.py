@@ -168,7 +168,7 @@ class LossConfig(_Extensible):
 
     @property
     def reads_teacher(self) -> bool:
-        return bool(self.consistency or (self.fpsl and self.fpsl.source == "teacher"))
+        return bool(self.consistency or self.plugins or (self.fpsl and self.fpsl.source == "teacher"))
 
 
 @dataclass(frozen=True, kw_only=True)

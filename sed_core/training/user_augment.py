@@ -40,7 +40,8 @@ class UserAugmentations:
         with torch.random.fork_rng([features.device] if features.is_cuda else []):
             torch.manual_seed(seed_host_generators(self._seed, step))
             for name, augment in self._chain.items():
-                features, labels = augment(features, labels) if _takes_labels(augment) else (augment(features), labels)
+                made = augment(features, labels) if _takes_labels(augment) else augment(features)
+                features, labels = made if isinstance(made, tuple) else (made, labels)
                 if not isinstance(features, Tensor) or features.shape != shape:
                     raise InputError(f"{name.split()[0]} must return a tensor of its input's shape, {tuple(shape)}.")
         return features * valid_frames(examples.lengths, shape[1]), labels

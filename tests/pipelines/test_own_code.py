@@ -13,6 +13,7 @@ import torch
 from mlflow import MlflowClient, pyfunc
 
 import sedlab
+from sed_core.models.registry import build_network
 from support.shared import ROOT
 from support.studies import sedlab as command
 from support.studies import trained_in
@@ -125,6 +126,100 @@ def test_an_error_in_their_code_shows_its_place_and_costs_only_its_arm(home, pri
         sedlab.run(home / "s.yaml", pristine_corpus, store=home / "store", out=home / "again")
     assert list(failure.value.found.runs.arm) == ["built-in", "tcn", "frozen"]
     assert re.search(r'others.py", line \d+, in broken_loss', capfd.readouterr().err)
+
+
+SIGNATURES = """
+import enum, math
+from dataclasses import dataclass, field
+from pathlib import Path
+import torch
+import helper
+
+class Mode(enum.Enum):
+    A = "a"
+    B = "b"
+
+@dataclass
+class Config:
+    width: int = 4
+    sizes: list[int] = field(default_factory=list)
+
+def net(features, classes, config: Config, depth: int = 1, cap: float = math.inf, mode: Mode = Mode.A,
+        by_class: dict[int, float] = {1: 2.0}, place: Path = Path("x"), inner: Config = Config(), n=3,
+        activation=torch.nn.ReLU, pooling_power: float = 3.0):
+    layer = torch.nn.Linear(features, classes)
+    layer.given = config, depth, cap, mode, by_class, inner.width, n, activation, pooling_power
+    return layer
+
+class OfThreeSeconds(torch.nn.Linear):
+    def __init__(self, features, classes):
+        super().__init__(features, classes)
+        self.position = torch.nn.Parameter(torch.zeros(47, 5))
+
+    def forward(self, x):
+        return super().forward(x) + self.position
+
+class Projected(torch.nn.Linear):
+    def __init__(self, features, classes):
+        super().__init__(features, classes)
+        self.gain = torch.randn(features)
+
+    def forward(self, x):
+        return super().forward(x * self.gain)
+
+def agreement(step):
+    return (step.on("unlabelled").clip - step.on("unlabelled", step.teacher).clip).square().mean()
+"""
+
+
+@pytest.fixture
+def study_of(home, monkeypatch):
+    monkeypatch.chdir(home)
+    (home / "signatures.py").write_text(SIGNATURES)
+    (home / "helper.py").write_text("SCALE = 1")
+    return lambda **arms: {
+        "code": ["signatures.py", "others.py"],
+        "seeds": 1,
+        "page": {"examples": 0},
+        "arms": {name: {"extends": "demo/conformer"} | arm for name, arm in arms.items()},
+    }
+
+
+def test_every_setting_reaches_the_code_or_is_refused(study_of):
+    model = {"kind": "signatures:net", "width": 9, "depth": 2, "mode": "b", "inner": {"width": 5}, "pooling_power": 2}
+    arm = sedlab.plan(study_of(a={"model": model | {"n": np.int64(5), "sizes": np.arange(2)}})).study.arms["a"]
+    config, *given = build_network(arm.model, 4, 2).module.given
+    assert vars(config) == {"width": 9, "sizes": [0, 1]}
+    assert [getattr(each, "value", each) for each in given] == [2, np.inf, "b", {1: 2}, 5, 5, torch.nn.ReLU, 2]
+    for arm, cause in (
+        ({"model": model | {"widht": 1}}, "'widht'"),
+        ({"model": model | {"inner": {"widht": 1}}}, "'widht'"),
+        (
+            {"features": {"kind": "others:energies"}, "model": model, "sweep": {"features.highpass_hz": [5, 50]}},
+            "sweeps",
+        ),
+    ):
+        with pytest.raises(sedlab.InputError, match=cause):
+            sedlab.plan(study_of(a=arm))
+
+
+def test_an_unlisted_helper_is_in_the_key_and_the_callers_imports_stay(study_of, home):
+    study, digests, path = study_of(a={"model": {"kind": "signatures:net"}}), set(), list(sys.path)
+    before = sys.modules.get("helper")
+    for scale in (1, 2):
+        (home / "helper.py").write_text(f"SCALE = {scale}")
+        digests.add(sedlab.plan(study).study.arms["a"].model.found.code)
+    assert (len(digests), sys.modules.get("helper"), sys.path) == (2, before, path)
+
+
+def test_a_network_for_one_corpus_trains_and_one_that_cannot_be_saved_is_refused(study_of, pristine_corpus):
+    losses = {"loss": {"consistency": None, "own": {"kind": "signatures:agreement"}}}
+    fixed, lossy = (
+        {"model": {"kind": f"signatures:{name}"}, "train": losses} for name in ("OfThreeSeconds", "Projected")
+    )
+    with pytest.raises(sedlab.JobError, match=r"^lossy, .*outside its state_dict") as failure:
+        sedlab.run(study_of(fixed=fixed, lossy=lossy), pristine_corpus, overrides={"train.steps": 2})
+    assert list(failure.value.found.runs.arm) == ["fixed"]
 
 
 def test_a_model_runs_its_code_only_when_trusted(finished, pristine_corpus, tmp_path, monkeypatch):

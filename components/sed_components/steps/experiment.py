@@ -25,7 +25,7 @@ class Experiment:
 
     def __init__(self, recipe: Recipe, corpus: Corpus, shards: Sequence[Path], seed: int, device: torch.device) -> None:
         self.recipe, self.corpus, self._shards, self._device = recipe, corpus, shards, device
-        require_planned(recipe.model, recipe.features.bands, recipe.features.frames)
+        require_planned(recipe.model, recipe.features.bands, recipe.features.frames, len(corpus.classes))
         sources = {kind: self._source(kind) for kind in recipe.train.batch.sizes}
         self._validation = self._frames(corpus.subset("validation")) if recipe.train.selection else None
         noise = self._plain_noise() if recipe.train.augment.plain_noise else None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sed_core.base.errors import InputError, Problems
+from sed_core.base.plugins import imports_undone
 from sed_core.base.timegrid import SECOND
 from sed_core.corpus.clips import Corpus, CorpusError
 from sed_core.corpus.config import DataConfig
@@ -54,6 +55,7 @@ class FailedCheckError(InputError):
     found: Checked
 
 
+@imports_undone()
 def check(data: Place, *, study: StudyOption = "quick", only: Names = (), overrides: Overrides = ()) -> Checked:
     """Read a corpus, and hold a study's arms against it.
 

@@ -1,13 +1,12 @@
 """The commands' options as Python gives them."""
 
-import json
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
 from sed_components import DEFAULT_STORE
-from sed_pipelines.study.overrides import as_override
+from sed_pipelines.study.overrides import as_override, as_yaml
 from sed_pipelines.study.planner import Request
 
 Place = str | os.PathLike[str]
@@ -32,7 +31,7 @@ def overrides_of(given: Overrides) -> list[str]:
 
 def request_of(study: StudyOption, data: DataOption, seeds: SeedsOption, only: Names, overrides: Overrides) -> Request:
     return Request(
-        json.dumps(dict(study), ensure_ascii=False, default=str) if isinstance(study, Mapping) else os.fspath(study),
+        as_yaml(dict(study)) if isinstance(study, Mapping) else os.fspath(study),
         [f"{name}={os.fspath(path)}" for name, path in data.items()] if isinstance(data, Mapping) else listed(data),
         tuple(seeds) if isinstance(seeds, Iterable) else int(seeds) if isinstance(seeds, Integral) else seeds,
         listed(only),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sed_components.stores import open_store
 from sed_components.stores.base import Store
+from sed_core.base.plugins import imports_undone
 from sed_core.corpus.names import is_audio
 from sed_pipelines.api.options import (
     DataOption,
@@ -49,6 +50,7 @@ class Plan:
         return DataFrame(self.rows)
 
 
+@imports_undone()
 def plan(
     study: StudyOption,
     data: DataOption = (),

@@ -12,6 +12,7 @@ from sed_components.tracking.console import ConsoleTracker
 from sed_components.tracking.mlflow_tracker import MlflowTracker
 from sed_components.tracking.tracker import Relay
 from sed_core.base.errors import JobError
+from sed_core.base.plugins import imports_undone
 from sed_core.base.text import unguarded
 from sed_pipelines.api.options import (
     DataOption,
@@ -78,6 +79,7 @@ class IncompleteStudyError(JobError):
         self.found = found
 
 
+@imports_undone()
 def run(
     study: StudyOption,
     data: DataOption = (),

@@ -13,6 +13,7 @@ from sed_core.frontends.resolution import band_notes, resolution_notes
 from sed_core.models.config import EsaNetConfig
 from sed_core.postprocessing.config import PostprocessConfig
 from sed_pipelines.study.settings import Arm
+from sed_pipelines.study.user_components import with_real_sizes
 
 # Clips up to this long are taken whole. A corpus with longer ones gets windows.
 LONGEST_WHOLE_SECONDS, WINDOW_SECONDS = 12, 10.0
@@ -173,6 +174,7 @@ def fit_arm(arm: Arm, facts: CorpusFacts, where: str) -> tuple[Arm, list[str]]:
     try:
         for fit in (
             partial(_fit_length, longest=facts.longest_seconds),
+            lambda arm: (with_real_sizes(arm, len(facts.typical_seconds)), list[str]()),
             partial(_fit_batch, sizes=facts.sizes, is_own_layout=facts.is_own_layout),
             partial(_fit_scarce_tags, seconds=facts.seconds),
             partial(_fit_clicks, typical_lengths=facts.typical_seconds),

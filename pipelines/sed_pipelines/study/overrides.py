@@ -26,9 +26,18 @@ def _parsed(override: str) -> tuple[str | None, str, Any]:
     return arm, key, text if _OF_TEXT.fullmatch(key) and text != "null" else load_yaml(text, f"--set {override}")
 
 
+def as_yaml(value: object) -> str:
+    """Python's values, with numpy's, ranges and paths."""
+
+    def plain(odd: Any) -> Any:
+        return odd.tolist() if hasattr(odd, "tolist") else list(odd) if isinstance(odd, range) else str(odd)
+
+    return json.dumps(value, ensure_ascii=False, default=plain)
+
+
 def as_override(key: str, value: object) -> str:
     is_text = _OF_TEXT.fullmatch(key) and value is not None
-    return f"{key}={value if is_text else json.dumps(value, ensure_ascii=False, default=str)}"
+    return f"{key}={value if is_text else as_yaml(value)}"
 
 
 def settings_of(overrides: Iterable[str]) -> Tree:

@@ -11,7 +11,7 @@ from sed_components.redaction import is_s3
 from sed_components.steps.ingest import SourceConfig
 from sed_core.base.errors import InputError, unknown_name
 from sed_core.base.parsing import parse
-from sed_core.base.settings import plain
+from sed_core.base.settings import fingerprint, plain
 from sed_core.corpus.config import DataConfig
 from sed_core.metrics.config import MetricsConfig
 from sed_core.report.config import FigureConfig, PageConfig, ShownConfig, TableConfig
@@ -97,6 +97,10 @@ def plan_study(request: Request) -> Study:
         dataset: {name: components.with_sizes(arm, f"{where}, arm {name}") for name, arm in arms.items()}
         for dataset, arms in study.grid.items()
     }
+    for arms, (name, points) in product(sized.values(), members.items()):
+        swept = [arms[point] for point in points if point in arms and not arms[point].features.is_log_mel]
+        if len(set(map(fingerprint, swept))) < len(swept):
+            raise InputError(f"{where}, arm {name}: {swept[0].features.kind} does not take a setting that it sweeps.")
     return replace(study, grid=sized)
 
 

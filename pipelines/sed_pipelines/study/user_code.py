@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 
 from sed_components.redaction import is_s3
@@ -69,10 +70,16 @@ class UserCode:
     @cached_property
     def by_name(self) -> dict[str, Code]:
         by_name: dict[str, Code] = {}
-        for location in self.locations:
+        waiting = list(self.locations)
+        for location in waiting:
             (name,) = plugins.top_level_names(code := _read(location))
             if by_name.setdefault(name, code) != code:
                 raise InputError(f"code: two of its entries are named {name}. Rename one.")
+            # A helper that is not listed would otherwise be missing from the key, from pods and from the model.
+            unlisted = (
+                _imported_names(code) - _TAKEN - {PurePosixPath(each).name.removesuffix(".py") for each in waiting}
+            )
+            waiting += filter(None, (_beside(location, name) or _of_the_caller(name) for name in sorted(unlisted)))
         return by_name
 
     def found(self, kind: str) -> Found:
@@ -96,18 +103,27 @@ def _joined(base: str, entry: str) -> str:
     return f"{base}/{PurePosixPath(entry)}" if is_s3(base) else os.path.abspath(Path(base, entry).expanduser())
 
 
+def _beside(location: str, name: str) -> str | None:
+    if is_s3(location):
+        return None
+    module, package = Path(location).with_name(f"{name}.py"), Path(location).with_name(name)
+    return str(package) if (package / "__init__.py").is_file() else str(module) if module.is_file() else None
+
+
+def _of_the_caller(name: str) -> str | None:
+    """A module that Python finds only in the working folder, or beside the script that called sedlab."""
+    if not (spec := plugins.installed_spec(name)) or not spec.origin:
+        return None
+    place = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+    script = getattr(sys.modules["__main__"], "__file__", None)
+    is_callers = place.parent in (Path.cwd(), script and Path(script).resolve().parent)
+    return str(place) if is_callers and name not in packages_distributions() else None
+
+
 def _installed(name: str, kind: str) -> Found:
-    # A file that Python finds only in the working folder would be missing from pods and from the model's folder.
-    spec = plugins.installed_spec(name)
-    places = list(spec.submodule_search_locations or filter(None, [spec.origin])) if spec else []
-    if not places or (Path(places[0]).parent == Path.cwd() and Path(places[0]).is_file()):
+    # A file of the caller's would be missing from pods and from the model's folder.
+    if (_of_the_caller(name) or "").endswith(".py") or not (digest := plugins.installed_digest(name)):
         raise InputError(
             f"{kind}: there is no module {name}. List its file in the study, as in code: [{name}.py], or install it."
         )
-    files = {
-        file.relative_to(Path(place).parent).as_posix(): file.read_bytes()
-        for place in places
-        for file in (Path(place), *Path(place).rglob("*.py"))
-        if file.is_file()
-    }
-    return Found(code=plugins.digest_of(files), is_installed=True)
+    return Found(code=digest, is_installed=True)

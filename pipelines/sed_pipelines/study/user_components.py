@@ -1,5 +1,6 @@
 """Checking an arm's own network, front end, losses and augmentations. This runs the user's code."""
 
+import inspect
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -16,8 +17,9 @@ from sed_pipelines.study.settings import Arm
 from sed_pipelines.study.user_code import UserCode
 
 P = TypeVar("P", bound=Plugin)
-# Where the window is still to be chosen from the corpus.
-_TRIAL_SECONDS = 10.0
+_OF_EVERY_FRONT_END = ("sample_rate", "channel", "hop", "n_fft", "clip_seconds", "pad")
+# A study is planned before its corpus is read. No usual number of frames is this number of classes.
+_TRIAL_SECONDS, _TRIAL_CLASSES = 10.0, 7
 
 
 @contextmanager
@@ -56,8 +58,12 @@ class UserComponents:
         )
         return replace(
             arm,
-            features=features if features.is_log_mel else checked(features, "features", features.shared_settings),
-            model=checked(model, "model", ("features", "classes")) if isinstance(model, UserModelConfig) else model,
+            features=features
+            if features.is_log_mel
+            else _without_unused(checked(features, "features", features.shared_settings)),
+            model=checked(model, "model", ("features", "classes", "pooling_power"))
+            if isinstance(model, UserModelConfig)
+            else model,
             train=replace(
                 train, loss=replace(train.loss, plugins=loss), augment=replace(train.augment, plugins=augment)
             ),
@@ -72,11 +78,32 @@ class UserComponents:
                 arm = replace(arm, features=_sized(arm.features, lambda: self._find_bands(trial)))
             if isinstance(model := arm.model, UserModelConfig):
                 arm = replace(
-                    arm, model=_sized(model, lambda: self._find_time_pool(model, arm.features.bands, trial.frames))
+                    arm,
+                    model=_sized(
+                        model, lambda: self._find_time_pool(model, arm.features.bands, trial.frames, _TRIAL_CLASSES)
+                    ),
                 )
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
         return arm
+
+
+def with_real_sizes(arm: Arm, classes: int) -> Arm:
+    """A network that was written for one corpus's classes or window fails its trial, and gets a second one."""
+    if not isinstance(model := arm.model, UserModelConfig) or not model.found or model.found.size:
+        return arm
+    return replace(
+        arm, model=_sized(model, lambda: _find_time_pool(model, arm.features.bands, arm.features.frames, classes))
+    )
+
+
+def _without_unused(features: FeatureConfig) -> FeatureConfig:
+    """Log-mel settings that a user's front end does not take go back to their defaults, so that no table shows them."""
+    with _left_to_its_job():
+        taken = {*inspect.signature(resolve(features.kind, features.found)).parameters, *_OF_EVERY_FRONT_END}
+        unused = {name: value for name, value in FeatureConfig().shared_settings.items() if name not in taken}
+        return features if "config" in taken else replace(features, **unused)
+    return features
 
 
 def _sized(plugin: P, find: Callable[[], int]) -> P:
@@ -93,7 +120,7 @@ def _find_bands(config: FeatureConfig) -> int:
     return find_bands(config)
 
 
-def _find_time_pool(config: UserModelConfig, features: int, frames: int) -> int:
+def _find_time_pool(config: UserModelConfig, features: int, frames: int, classes: int) -> int:
     from sed_core.models.registry import find_time_pool
 
-    return find_time_pool(config, features, frames)
+    return find_time_pool(config, features, frames, classes)

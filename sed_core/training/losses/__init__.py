@@ -24,8 +24,9 @@ def loss_terms(config: LossConfig) -> dict[str, Callable[[TrainingStep], Tensor]
 
 
 def scalar(value: object, name: str, like: Tensor) -> Tensor:
-    if isinstance(value, int | float):
+    # Any other plain number has lost its gradient.
+    if isinstance(value, int | float) and value == 0:
         return like.new_tensor(value)
     if isinstance(value, Tensor) and value.numel() == 1:
         return value.reshape(())
-    raise InputError(f"train.loss.{name} must return one number, such as the mean over the batch.")
+    raise InputError(f"train.loss.{name} must return a tensor of one number, such as the mean over the batch.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from sed_core.base.errors import unknown_name
 from sed_core.models.network import Prediction
 from sed_core.training.config import BatchConfig
 
@@ -22,18 +23,21 @@ class TrainingStep:
     valid: Tensor | None = None
 
     def _rows(self, kind: str) -> slice:
-        strong = self.batch.strong
-        return slice(strong) if kind == "strong" else slice(strong, strong + self.batch.weak)
+        sizes = {"strong": self.batch.strong, "weak": self.batch.weak, "unlabelled": self.batch.unlabelled}
+        if kind not in sizes:
+            raise unknown_name("kind of clip", kind, sizes)
+        first = sum(list(sizes.values())[: list(sizes).index(kind)])
+        return slice(first, first + sizes[kind])
 
     def frame_mean(self, kind: str, cells: Tensor) -> Tensor:
-        """Of (clip, frame, class) values of the strong or the weak clips, without their padding."""
+        """Of (clip, frame, class) values of the strong, weak or unlabelled clips, without their padding."""
         if self.valid is None:
             return cells.mean()
         valid = self.valid[self._rows(kind)].float()
         return (cells * valid).mean() / valid.mean()
 
     def on(self, kind: str, output: Prediction | None = None) -> Prediction:
-        """An output, by default the student's, for the strong or the weak clips."""
+        """An output, by default the student's, for the strong, weak or unlabelled clips."""
         frame, clip = self.student if output is None else output
         return Prediction(frame[self._rows(kind)], clip[self._rows(kind)])
 
