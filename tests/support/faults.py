@@ -24,7 +24,7 @@ page: {examples: 0}
 defaults:
   features: {mels: 16}
   model: {channels: [4, 4], pools: [[2, 4], [1, 4]], dropout: 0.2, gru_width: 4}
-  train: {steps: 150, batch: {weak: 4}, selection: {every: 50}, checkpoint_seconds: 0.4}
+  train: {steps: 150, batch: {weak: 4}, selection: {every: 50, patience: null}, checkpoint_seconds: 0.4}
 arms:
   crnn: {extends: demo/crnn}
   tuned: {extends: crnn, postprocess: {threshold: search}}
