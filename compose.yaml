@@ -58,6 +58,7 @@ services:
       dockerfile: docker/Dockerfile
       args:
         BASE_IMAGE: ${SEDLAB_BASE_IMAGE:-python:3.11-slim-bookworm}
+        TORCH_INDEX_URL: ${SEDLAB_TORCH_INDEX_URL:-}
         SEDLAB_COMMIT: ${SEDLAB_COMMIT:-unknown}
     command:
       - mlflow
@@ -100,6 +101,7 @@ services:
       MLFLOW_TRACKING_URI: http://mlflow:5000
       SEDLAB_MLFLOW_URL: http://127.0.0.1:${SEDLAB_MLFLOW_PORT:-5000}
       SEDLAB_GPUS: "1"
+      SEDLAB_STALL_SECONDS: ${SEDLAB_STALL_SECONDS:-1800}
     volumes:
       - .:/work:ro
       - {type: bind, source: "${SEDLAB_DATA:-./docker}", target: /data, read_only: true, bind: {create_host_path: false}}

@@ -11,6 +11,9 @@ ENV PATH=/opt/sedlab/bin:$PATH
 
 # Dependencies have a layer of their own, so that a change of code does not install them again.
 COPY pyproject.toml constraints.txt /src/
+# The usual torch needs CUDA 13. For V100s and older drivers, name an index of builds for an older CUDA.
+ARG TORCH_INDEX_URL=""
+RUN [ -z "$TORCH_INDEX_URL" ] || pip install --no-cache-dir --index-url "$TORCH_INDEX_URL" "$(grep ^torch== /src/constraints.txt)"
 RUN python -c "import tomllib; p = tomllib.load(open('/src/pyproject.toml', 'rb'))['project']; \
 extras = p['optional-dependencies']; print(*p['dependencies'], *extras['reference'], *extras['server'], *extras['youtube'], sep='\n')" \
       > /src/requirements.txt \

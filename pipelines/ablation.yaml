@@ -3,7 +3,7 @@
 # Description: Train and score every arm and seed of a sedlab study.
 # Inputs:
 #    data: str [Default: '']
-#    gpu_count: str [Default: '0']
+#    gpu_count: str [Default: 'auto']
 #    image: str [Default: 'localhost/sedlab:0.1.0']
 #    memory: str [Default: '8Gi']
 #    node_selector: dict [Default: {}]
@@ -14,103 +14,42 @@
 #    study: str [Default: 'demo']
 #    tolerations: list [Default: []]
 components:
-  comp-download:
-    executorLabel: exec-download
+  comp-choose-gpus:
+    executorLabel: exec-choose-gpus
     inputDefinitions:
       parameters:
-        item:
+        asked:
           parameterType: STRING
         run_id:
           parameterType: STRING
         store:
           parameterType: STRING
-  comp-exit-handler-1:
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-condition-42:
     dag:
       tasks:
-        for-loop-2:
+        for-loop-43:
           componentRef:
-            name: comp-for-loop-2
+            name: comp-for-loop-43
           dependentTasks:
-          - list-pending
-          inputs:
-            parameters:
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              pipelinechannel--list-pending-Output:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: list-pending
-              pipelinechannel--store:
-                componentInputParameter: pipelinechannel--store
-          iteratorPolicy:
-            parallelismLimit: 8
-          parameterIterator:
-            itemInput: pipelinechannel--list-pending-Output-loop-item
-            items:
-              inputParameter: pipelinechannel--list-pending-Output
-          taskInfo:
-            name: for-loop-2
-        for-loop-3:
-          componentRef:
-            name: comp-for-loop-3
-          dependentTasks:
-          - list-pending-2
-          inputs:
-            parameters:
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              pipelinechannel--list-pending-2-Output:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: list-pending-2
-              pipelinechannel--store:
-                componentInputParameter: pipelinechannel--store
-          iteratorPolicy:
-            parallelismLimit: 8
-          parameterIterator:
-            itemInput: pipelinechannel--list-pending-2-Output-loop-item
-            items:
-              inputParameter: pipelinechannel--list-pending-2-Output
-          taskInfo:
-            name: for-loop-3
-        for-loop-4:
-          componentRef:
-            name: comp-for-loop-4
-          dependentTasks:
-          - list-pending-3
-          inputs:
-            parameters:
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              pipelinechannel--list-pending-3-Output:
-                taskOutputParameter:
-                  outputParameterKey: Output
-                  producerTask: list-pending-3
-              pipelinechannel--store:
-                componentInputParameter: pipelinechannel--store
-          iteratorPolicy:
-            parallelismLimit: 8
-          parameterIterator:
-            itemInput: pipelinechannel--list-pending-3-Output-loop-item
-            items:
-              inputParameter: pipelinechannel--list-pending-3-Output
-          taskInfo:
-            name: for-loop-4
-        for-loop-5:
-          componentRef:
-            name: comp-for-loop-5
-          dependentTasks:
-          - list-pending-4
+          - list-pending-train-1
           inputs:
             parameters:
               pipelinechannel--gpu_count:
                 componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
               pipelinechannel--image:
                 componentInputParameter: pipelinechannel--image
-              pipelinechannel--list-pending-4-Output:
+              pipelinechannel--is-pending-train-1-Output:
+                componentInputParameter: pipelinechannel--is-pending-train-1-Output
+              pipelinechannel--list-pending-train-1-Output:
                 taskOutputParameter:
                   outputParameterKey: Output
-                  producerTask: list-pending-4
+                  producerTask: list-pending-train-1
               pipelinechannel--memory:
                 componentInputParameter: pipelinechannel--memory
               pipelinechannel--node_selector:
@@ -122,15 +61,445 @@ components:
           iteratorPolicy:
             parallelismLimit: 8
           parameterIterator:
-            itemInput: pipelinechannel--list-pending-4-Output-loop-item
+            itemInput: pipelinechannel--list-pending-train-1-Output-loop-item
             items:
-              inputParameter: pipelinechannel--list-pending-4-Output
+              inputParameter: pipelinechannel--list-pending-train-1-Output
           taskInfo:
-            name: for-loop-5
-        list-pending:
+            name: for-loop-43
+        list-pending-train-1:
           cachingOptions: {}
           componentRef:
-            name: comp-list-pending
+            name: comp-list-pending-train-1
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-1
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-train-1
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-1-Output:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-condition-52:
+    dag:
+      tasks:
+        for-loop-53:
+          componentRef:
+            name: comp-for-loop-53
+          dependentTasks:
+          - list-pending-train-2
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-2-Output:
+                componentInputParameter: pipelinechannel--is-pending-train-2-Output
+              pipelinechannel--list-pending-train-2-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-train-2
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-train-2-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-train-2-Output
+          taskInfo:
+            name: for-loop-53
+        list-pending-train-2:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-train-2
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-2
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-train-2
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-2-Output:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-condition-62:
+    dag:
+      tasks:
+        for-loop-63:
+          componentRef:
+            name: comp-for-loop-63
+          dependentTasks:
+          - list-pending-train-3
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-3-Output:
+                componentInputParameter: pipelinechannel--is-pending-train-3-Output
+              pipelinechannel--list-pending-train-3-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-train-3
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-train-3-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-train-3-Output
+          taskInfo:
+            name: for-loop-63
+        list-pending-train-3:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-train-3
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-3
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-train-3
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-3-Output:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-condition-72:
+    dag:
+      tasks:
+        for-loop-73:
+          componentRef:
+            name: comp-for-loop-73
+          dependentTasks:
+          - list-pending-train-4
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-4-Output:
+                componentInputParameter: pipelinechannel--is-pending-train-4-Output
+              pipelinechannel--list-pending-train-4-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-train-4
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-train-4-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-train-4-Output
+          taskInfo:
+            name: for-loop-73
+        list-pending-train-4:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-train-4
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-4
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-train-4
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-4-Output:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-condition-82:
+    dag:
+      tasks:
+        for-loop-83:
+          componentRef:
+            name: comp-for-loop-83
+          dependentTasks:
+          - list-pending-train-5
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-5-Output:
+                componentInputParameter: pipelinechannel--is-pending-train-5-Output
+              pipelinechannel--list-pending-train-5-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-train-5
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-train-5-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-train-5-Output
+          taskInfo:
+            name: for-loop-83
+        list-pending-train-5:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-train-5
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-5
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-train-5
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-5-Output:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-download:
+    executorLabel: exec-download
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-exit-handler-1:
+    dag:
+      tasks:
+        for-loop-2:
+          componentRef:
+            name: comp-for-loop-2
+          dependentTasks:
+          - list-data
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--list-data-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-data
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-data-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-data-Output
+          taskInfo:
+            name: for-loop-2
+        list-data:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-data
           dependentTasks:
           - plan
           inputs:
@@ -143,102 +512,15 @@ components:
               run_id:
                 runtimeValue:
                   constant: '{{$.pipeline_job_uuid}}'
-              stage:
-                runtimeValue:
-                  constant: download
               store:
                 componentInputParameter: pipelinechannel--store
           retryPolicy:
             backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
           taskInfo:
-            name: list-pending
-        list-pending-2:
-          cachingOptions: {}
-          componentRef:
-            name: comp-list-pending-2
-          dependentTasks:
-          - for-loop-2
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              stage:
-                runtimeValue:
-                  constant: extract
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: list-pending-2
-        list-pending-3:
-          cachingOptions: {}
-          componentRef:
-            name: comp-list-pending-3
-          dependentTasks:
-          - for-loop-3
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              stage:
-                runtimeValue:
-                  constant: score
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: list-pending-3
-        list-pending-4:
-          cachingOptions: {}
-          componentRef:
-            name: comp-list-pending-4
-          dependentTasks:
-          - list-pending-3
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              stage:
-                runtimeValue:
-                  constant: train
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: list-pending-4
+            name: list-data
         plan:
           cachingOptions: {}
           componentRef:
@@ -267,6 +549,11 @@ components:
                 componentInputParameter: pipelinechannel--store
               study:
                 componentInputParameter: pipelinechannel--study
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
           taskInfo:
             name: plan
     inputDefinitions:
@@ -293,17 +580,7 @@ components:
           parameterType: STRING
         pipelinechannel--tolerations:
           parameterType: LIST
-  comp-extract:
-    executorLabel: exec-extract
-    inputDefinitions:
-      parameters:
-        item:
-          parameterType: STRING
-        run_id:
-          parameterType: STRING
-        store:
-          parameterType: STRING
-  comp-for-loop-2:
+  comp-exit-handler-11:
     dag:
       tasks:
         download:
@@ -315,8 +592,619 @@ components:
               base_image:
                 runtimeValue:
                   constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
               item:
-                componentInputParameter: pipelinechannel--list-pending-Output-loop-item
+                runtimeValue:
+                  constant: ''
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: download
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: download
+    inputDefinitions:
+      parameters:
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--store:
+          parameterType: STRING
+  comp-exit-handler-21:
+    dag:
+      tasks:
+        for-loop-22:
+          componentRef:
+            name: comp-for-loop-22
+          dependentTasks:
+          - list-pending-extract
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--list-pending-extract-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-extract
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-extract-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-extract-Output
+          taskInfo:
+            name: for-loop-22
+        list-pending-extract:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-extract
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: extract
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-extract
+    inputDefinitions:
+      parameters:
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--store:
+          parameterType: STRING
+  comp-exit-handler-31:
+    dag:
+      tasks:
+        prepare:
+          cachingOptions: {}
+          componentRef:
+            name: comp-prepare
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                runtimeValue:
+                  constant: ''
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: prepare
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: prepare
+    inputDefinitions:
+      parameters:
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--store:
+          parameterType: STRING
+  comp-exit-handler-41:
+    dag:
+      tasks:
+        condition-42:
+          componentRef:
+            name: comp-condition-42
+          dependentTasks:
+          - is-pending-train-1
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-1-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: is-pending-train-1
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: pending
+          triggerPolicy:
+            condition: inputs.parameter_values['pipelinechannel--is-pending-train-1-Output']
+              == 'yes'
+        is-pending-train-1:
+          cachingOptions: {}
+          componentRef:
+            name: comp-is-pending-train-1
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-1
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: is-pending-train-1
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-exit-handler-51:
+    dag:
+      tasks:
+        condition-52:
+          componentRef:
+            name: comp-condition-52
+          dependentTasks:
+          - is-pending-train-2
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-2-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: is-pending-train-2
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: pending
+          triggerPolicy:
+            condition: inputs.parameter_values['pipelinechannel--is-pending-train-2-Output']
+              == 'yes'
+        is-pending-train-2:
+          cachingOptions: {}
+          componentRef:
+            name: comp-is-pending-train-2
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-2
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: is-pending-train-2
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-exit-handler-61:
+    dag:
+      tasks:
+        condition-62:
+          componentRef:
+            name: comp-condition-62
+          dependentTasks:
+          - is-pending-train-3
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-3-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: is-pending-train-3
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: pending
+          triggerPolicy:
+            condition: inputs.parameter_values['pipelinechannel--is-pending-train-3-Output']
+              == 'yes'
+        is-pending-train-3:
+          cachingOptions: {}
+          componentRef:
+            name: comp-is-pending-train-3
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-3
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: is-pending-train-3
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-exit-handler-71:
+    dag:
+      tasks:
+        condition-72:
+          componentRef:
+            name: comp-condition-72
+          dependentTasks:
+          - is-pending-train-4
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-4-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: is-pending-train-4
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: pending
+          triggerPolicy:
+            condition: inputs.parameter_values['pipelinechannel--is-pending-train-4-Output']
+              == 'yes'
+        is-pending-train-4:
+          cachingOptions: {}
+          componentRef:
+            name: comp-is-pending-train-4
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-4
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: is-pending-train-4
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-exit-handler-81:
+    dag:
+      tasks:
+        condition-82:
+          componentRef:
+            name: comp-condition-82
+          dependentTasks:
+          - is-pending-train-5
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--is-pending-train-5-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: is-pending-train-5
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              pipelinechannel--node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+              pipelinechannel--tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: pending
+          triggerPolicy:
+            condition: inputs.parameter_values['pipelinechannel--is-pending-train-5-Output']
+              == 'yes'
+        is-pending-train-5:
+          cachingOptions: {}
+          componentRef:
+            name: comp-is-pending-train-5
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-5
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: is-pending-train-5
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-exit-handler-91:
+    dag:
+      tasks:
+        for-loop-92:
+          componentRef:
+            name: comp-for-loop-92
+          dependentTasks:
+          - list-pending-score
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--list-pending-score-Output:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: list-pending-score
+              pipelinechannel--store:
+                componentInputParameter: pipelinechannel--store
+          iteratorPolicy:
+            parallelismLimit: 8
+          parameterIterator:
+            itemInput: pipelinechannel--list-pending-score-Output-loop-item
+            items:
+              inputParameter: pipelinechannel--list-pending-score-Output
+          taskInfo:
+            name: for-loop-92
+        list-pending-score:
+          cachingOptions: {}
+          componentRef:
+            name: comp-list-pending-score
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: score
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: list-pending-score
+    inputDefinitions:
+      parameters:
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--store:
+          parameterType: STRING
+  comp-extract:
+    executorLabel: exec-extract
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-for-loop-2:
+    dag:
+      tasks:
+        choose-gpus:
+          cachingOptions: {}
+          componentRef:
+            name: comp-choose-gpus
+          inputs:
+            parameters:
+              asked:
+                componentInputParameter: pipelinechannel--gpu_count
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
               pipelinechannel--image:
                 componentInputParameter: pipelinechannel--image
               run_id:
@@ -326,22 +1214,56 @@ components:
                 componentInputParameter: pipelinechannel--store
           retryPolicy:
             backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
           taskInfo:
-            name: download
+            name: choose-gpus
+        from-download:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-download
+          dependentTasks:
+          - choose-gpus
+          inputs:
+            parameters:
+              gpu_count:
+                taskOutputParameter:
+                  outputParameterKey: Output
+                  producerTask: choose-gpus
+              group:
+                componentInputParameter: pipelinechannel--list-data-Output-loop-item
+              image:
+                componentInputParameter: pipelinechannel--image
+              memory:
+                componentInputParameter: pipelinechannel--memory
+              node_selector:
+                componentInputParameter: pipelinechannel--node_selector
+              store:
+                componentInputParameter: pipelinechannel--store
+              tolerations:
+                componentInputParameter: pipelinechannel--tolerations
+          taskInfo:
+            name: from-download
     inputDefinitions:
       parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
         pipelinechannel--image:
           parameterType: STRING
-        pipelinechannel--list-pending-Output:
+        pipelinechannel--list-data-Output:
           parameterType: LIST
-        pipelinechannel--list-pending-Output-loop-item:
+        pipelinechannel--list-data-Output-loop-item:
           parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
         pipelinechannel--store:
           parameterType: STRING
-  comp-for-loop-3:
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-for-loop-22:
     dag:
       tasks:
         extract:
@@ -353,104 +1275,46 @@ components:
               base_image:
                 runtimeValue:
                   constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
               item:
-                componentInputParameter: pipelinechannel--list-pending-2-Output-loop-item
+                componentInputParameter: pipelinechannel--list-pending-extract-Output-loop-item
               pipelinechannel--image:
                 componentInputParameter: pipelinechannel--image
               run_id:
                 runtimeValue:
                   constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: extract
               store:
                 componentInputParameter: pipelinechannel--store
           retryPolicy:
             backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
           taskInfo:
             name: extract
     inputDefinitions:
       parameters:
+        pipelinechannel--group:
+          parameterType: STRING
         pipelinechannel--image:
           parameterType: STRING
-        pipelinechannel--list-pending-2-Output:
+        pipelinechannel--list-pending-extract-Output:
           parameterType: LIST
-        pipelinechannel--list-pending-2-Output-loop-item:
+        pipelinechannel--list-pending-extract-Output-loop-item:
           parameterType: STRING
         pipelinechannel--store:
           parameterType: STRING
-  comp-for-loop-4:
+  comp-for-loop-43:
     dag:
       tasks:
-        score:
+        train-1:
           cachingOptions: {}
           componentRef:
-            name: comp-score
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              item:
-                componentInputParameter: pipelinechannel--list-pending-3-Output-loop-item
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: score
-    inputDefinitions:
-      parameters:
-        pipelinechannel--image:
-          parameterType: STRING
-        pipelinechannel--list-pending-3-Output:
-          parameterType: LIST
-        pipelinechannel--list-pending-3-Output-loop-item:
-          parameterType: STRING
-        pipelinechannel--store:
-          parameterType: STRING
-  comp-for-loop-5:
-    dag:
-      tasks:
-        score-2:
-          cachingOptions: {}
-          componentRef:
-            name: comp-score-2
-          dependentTasks:
-          - train
-          inputs:
-            parameters:
-              base_image:
-                runtimeValue:
-                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
-              item:
-                componentInputParameter: pipelinechannel--list-pending-4-Output-loop-item
-              pipelinechannel--image:
-                componentInputParameter: pipelinechannel--image
-              run_id:
-                runtimeValue:
-                  constant: '{{$.pipeline_job_uuid}}'
-              store:
-                componentInputParameter: pipelinechannel--store
-          retryPolicy:
-            backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
-          taskInfo:
-            name: score-2
-        train:
-          cachingOptions: {}
-          componentRef:
-            name: comp-train
+            name: comp-train-1
           inputs:
             parameters:
               accelerator_count:
@@ -461,8 +1325,10 @@ components:
                   constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
               gpu_count:
                 componentInputParameter: pipelinechannel--gpu_count
+              group:
+                componentInputParameter: pipelinechannel--group
               item:
-                componentInputParameter: pipelinechannel--list-pending-4-Output-loop-item
+                componentInputParameter: pipelinechannel--list-pending-train-1-Output-loop-item
               memory:
                 componentInputParameter: pipelinechannel--memory
               memory_limit:
@@ -480,24 +1346,31 @@ components:
               run_id:
                 runtimeValue:
                   constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-1
               store:
                 componentInputParameter: pipelinechannel--store
           retryPolicy:
             backoffDuration: 30s
-            backoffFactor: 2.0
-            backoffMaxDuration: 3600s
-            maxRetryCount: 2
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
           taskInfo:
-            name: train
+            name: train-1
     inputDefinitions:
       parameters:
         pipelinechannel--gpu_count:
           parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
         pipelinechannel--image:
           parameterType: STRING
-        pipelinechannel--list-pending-4-Output:
+        pipelinechannel--is-pending-train-1-Output:
+          parameterType: STRING
+        pipelinechannel--list-pending-train-1-Output:
           parameterType: LIST
-        pipelinechannel--list-pending-4-Output-loop-item:
+        pipelinechannel--list-pending-train-1-Output-loop-item:
           parameterType: STRING
         pipelinechannel--memory:
           parameterType: STRING
@@ -507,10 +1380,1041 @@ components:
           parameterType: STRING
         pipelinechannel--tolerations:
           parameterType: LIST
-  comp-list-pending:
-    executorLabel: exec-list-pending
+  comp-for-loop-53:
+    dag:
+      tasks:
+        train-2:
+          cachingOptions: {}
+          componentRef:
+            name: comp-train-2
+          inputs:
+            parameters:
+              accelerator_count:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                componentInputParameter: pipelinechannel--list-pending-train-2-Output-loop-item
+              memory:
+                componentInputParameter: pipelinechannel--memory
+              memory_limit:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              memory_request:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-2
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: train-2
     inputDefinitions:
       parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-2-Output:
+          parameterType: STRING
+        pipelinechannel--list-pending-train-2-Output:
+          parameterType: LIST
+        pipelinechannel--list-pending-train-2-Output-loop-item:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-for-loop-63:
+    dag:
+      tasks:
+        train-3:
+          cachingOptions: {}
+          componentRef:
+            name: comp-train-3
+          inputs:
+            parameters:
+              accelerator_count:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                componentInputParameter: pipelinechannel--list-pending-train-3-Output-loop-item
+              memory:
+                componentInputParameter: pipelinechannel--memory
+              memory_limit:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              memory_request:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-3
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: train-3
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-3-Output:
+          parameterType: STRING
+        pipelinechannel--list-pending-train-3-Output:
+          parameterType: LIST
+        pipelinechannel--list-pending-train-3-Output-loop-item:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-for-loop-73:
+    dag:
+      tasks:
+        train-4:
+          cachingOptions: {}
+          componentRef:
+            name: comp-train-4
+          inputs:
+            parameters:
+              accelerator_count:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                componentInputParameter: pipelinechannel--list-pending-train-4-Output-loop-item
+              memory:
+                componentInputParameter: pipelinechannel--memory
+              memory_limit:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              memory_request:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-4
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: train-4
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-4-Output:
+          parameterType: STRING
+        pipelinechannel--list-pending-train-4-Output:
+          parameterType: LIST
+        pipelinechannel--list-pending-train-4-Output-loop-item:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-for-loop-83:
+    dag:
+      tasks:
+        train-5:
+          cachingOptions: {}
+          componentRef:
+            name: comp-train-5
+          inputs:
+            parameters:
+              accelerator_count:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                componentInputParameter: pipelinechannel--list-pending-train-5-Output-loop-item
+              memory:
+                componentInputParameter: pipelinechannel--memory
+              memory_limit:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              memory_request:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+              pipelinechannel--gpu_count:
+                componentInputParameter: pipelinechannel--gpu_count
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              pipelinechannel--memory:
+                componentInputParameter: pipelinechannel--memory
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: train-5
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: train-5
+    inputDefinitions:
+      parameters:
+        pipelinechannel--gpu_count:
+          parameterType: STRING
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--is-pending-train-5-Output:
+          parameterType: STRING
+        pipelinechannel--list-pending-train-5-Output:
+          parameterType: LIST
+        pipelinechannel--list-pending-train-5-Output-loop-item:
+          parameterType: STRING
+        pipelinechannel--memory:
+          parameterType: STRING
+        pipelinechannel--node_selector:
+          parameterType: STRUCT
+        pipelinechannel--store:
+          parameterType: STRING
+        pipelinechannel--tolerations:
+          parameterType: LIST
+  comp-for-loop-92:
+    dag:
+      tasks:
+        score:
+          cachingOptions: {}
+          componentRef:
+            name: comp-score
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              group:
+                componentInputParameter: pipelinechannel--group
+              item:
+                componentInputParameter: pipelinechannel--list-pending-score-Output-loop-item
+              pipelinechannel--image:
+                componentInputParameter: pipelinechannel--image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              stage:
+                runtimeValue:
+                  constant: score
+              store:
+                componentInputParameter: pipelinechannel--store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: score
+    inputDefinitions:
+      parameters:
+        pipelinechannel--group:
+          parameterType: STRING
+        pipelinechannel--image:
+          parameterType: STRING
+        pipelinechannel--list-pending-score-Output:
+          parameterType: LIST
+        pipelinechannel--list-pending-score-Output-loop-item:
+          parameterType: STRING
+        pipelinechannel--store:
+          parameterType: STRING
+  comp-from-download:
+    dag:
+      tasks:
+        exit-handler-11:
+          componentRef:
+            name: comp-exit-handler-11
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--store:
+                componentInputParameter: store
+          taskInfo:
+            name: download
+        from-extract:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-extract
+          dependentTasks:
+          - exit-handler-11
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-extract
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-extract:
+    dag:
+      tasks:
+        exit-handler-21:
+          componentRef:
+            name: comp-exit-handler-21
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--store:
+                componentInputParameter: store
+          taskInfo:
+            name: extract
+        from-prepare:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-prepare
+          dependentTasks:
+          - exit-handler-21
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-prepare
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-prepare:
+    dag:
+      tasks:
+        exit-handler-31:
+          componentRef:
+            name: comp-exit-handler-31
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--store:
+                componentInputParameter: store
+          taskInfo:
+            name: prepare
+        from-train-1:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-train-1
+          dependentTasks:
+          - exit-handler-31
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-train-1
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-score:
+    dag:
+      tasks:
+        exit-handler-91:
+          componentRef:
+            name: comp-exit-handler-91
+          inputs:
+            parameters:
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--store:
+                componentInputParameter: store
+          taskInfo:
+            name: score
+        from-tables:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-tables
+          dependentTasks:
+          - exit-handler-91
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-tables
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-tables:
+    dag:
+      tasks:
+        tables:
+          cachingOptions: {}
+          componentRef:
+            name: comp-tables
+          inputs:
+            parameters:
+              base_image:
+                runtimeValue:
+                  constant: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+              pipelinechannel--image:
+                componentInputParameter: image
+              run_id:
+                runtimeValue:
+                  constant: '{{$.pipeline_job_uuid}}'
+              store:
+                componentInputParameter: store
+          retryPolicy:
+            backoffDuration: 30s
+            backoffFactor: 1.0
+            backoffMaxDuration: 31536000s
+            maxRetryCount: 10
+          taskInfo:
+            name: tables
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-train-1:
+    dag:
+      tasks:
+        exit-handler-41:
+          componentRef:
+            name: comp-exit-handler-41
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: gpu_count
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--memory:
+                componentInputParameter: memory
+              pipelinechannel--node_selector:
+                componentInputParameter: node_selector
+              pipelinechannel--store:
+                componentInputParameter: store
+              pipelinechannel--tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: train-1
+        from-train-2:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-train-2
+          dependentTasks:
+          - exit-handler-41
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-train-2
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-train-2:
+    dag:
+      tasks:
+        exit-handler-51:
+          componentRef:
+            name: comp-exit-handler-51
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: gpu_count
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--memory:
+                componentInputParameter: memory
+              pipelinechannel--node_selector:
+                componentInputParameter: node_selector
+              pipelinechannel--store:
+                componentInputParameter: store
+              pipelinechannel--tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: train-2
+        from-train-3:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-train-3
+          dependentTasks:
+          - exit-handler-51
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-train-3
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-train-3:
+    dag:
+      tasks:
+        exit-handler-61:
+          componentRef:
+            name: comp-exit-handler-61
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: gpu_count
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--memory:
+                componentInputParameter: memory
+              pipelinechannel--node_selector:
+                componentInputParameter: node_selector
+              pipelinechannel--store:
+                componentInputParameter: store
+              pipelinechannel--tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: train-3
+        from-train-4:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-train-4
+          dependentTasks:
+          - exit-handler-61
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-train-4
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-train-4:
+    dag:
+      tasks:
+        exit-handler-71:
+          componentRef:
+            name: comp-exit-handler-71
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: gpu_count
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--memory:
+                componentInputParameter: memory
+              pipelinechannel--node_selector:
+                componentInputParameter: node_selector
+              pipelinechannel--store:
+                componentInputParameter: store
+              pipelinechannel--tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: train-4
+        from-train-5:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-train-5
+          dependentTasks:
+          - exit-handler-71
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-train-5
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-from-train-5:
+    dag:
+      tasks:
+        exit-handler-81:
+          componentRef:
+            name: comp-exit-handler-81
+          inputs:
+            parameters:
+              pipelinechannel--gpu_count:
+                componentInputParameter: gpu_count
+              pipelinechannel--group:
+                componentInputParameter: group
+              pipelinechannel--image:
+                componentInputParameter: image
+              pipelinechannel--memory:
+                componentInputParameter: memory
+              pipelinechannel--node_selector:
+                componentInputParameter: node_selector
+              pipelinechannel--store:
+                componentInputParameter: store
+              pipelinechannel--tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: train-5
+        from-score:
+          cachingOptions: {}
+          componentRef:
+            name: comp-from-score
+          dependentTasks:
+          - exit-handler-81
+          inputs:
+            parameters:
+              gpu_count:
+                componentInputParameter: gpu_count
+              group:
+                componentInputParameter: group
+              image:
+                componentInputParameter: image
+              memory:
+                componentInputParameter: memory
+              node_selector:
+                componentInputParameter: node_selector
+              store:
+                componentInputParameter: store
+              tolerations:
+                componentInputParameter: tolerations
+          taskInfo:
+            name: from-score
+          triggerPolicy:
+            strategy: ALL_UPSTREAM_TASKS_COMPLETED
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        image:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        node_selector:
+          parameterType: STRUCT
+        store:
+          parameterType: STRING
+        tolerations:
+          parameterType: LIST
+  comp-is-pending-train-1:
+    executorLabel: exec-is-pending-train-1
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-is-pending-train-2:
+    executorLabel: exec-is-pending-train-2
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-is-pending-train-3:
+    executorLabel: exec-is-pending-train-3
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-is-pending-train-4:
+    executorLabel: exec-is-pending-train-4
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-is-pending-train-5:
+    executorLabel: exec-is-pending-train-5
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: STRING
+  comp-list-data:
+    executorLabel: exec-list-data
+    inputDefinitions:
+      parameters:
+        run_id:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: LIST
+  comp-list-pending-extract:
+    executorLabel: exec-list-pending-extract
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
         run_id:
           parameterType: STRING
         stage:
@@ -521,10 +2425,12 @@ components:
       parameters:
         Output:
           parameterType: LIST
-  comp-list-pending-2:
-    executorLabel: exec-list-pending-2
+  comp-list-pending-score:
+    executorLabel: exec-list-pending-score
     inputDefinitions:
       parameters:
+        group:
+          parameterType: STRING
         run_id:
           parameterType: STRING
         stage:
@@ -535,10 +2441,12 @@ components:
       parameters:
         Output:
           parameterType: LIST
-  comp-list-pending-3:
-    executorLabel: exec-list-pending-3
+  comp-list-pending-train-1:
+    executorLabel: exec-list-pending-train-1
     inputDefinitions:
       parameters:
+        group:
+          parameterType: STRING
         run_id:
           parameterType: STRING
         stage:
@@ -549,10 +2457,60 @@ components:
       parameters:
         Output:
           parameterType: LIST
-  comp-list-pending-4:
-    executorLabel: exec-list-pending-4
+  comp-list-pending-train-2:
+    executorLabel: exec-list-pending-train-2
     inputDefinitions:
       parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: LIST
+  comp-list-pending-train-3:
+    executorLabel: exec-list-pending-train-3
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: LIST
+  comp-list-pending-train-4:
+    executorLabel: exec-list-pending-train-4
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        Output:
+          parameterType: LIST
+  comp-list-pending-train-5:
+    executorLabel: exec-list-pending-train-5
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
         run_id:
           parameterType: STRING
         stage:
@@ -589,6 +2547,20 @@ components:
           artifactType:
             schemaTitle: system.Markdown
             schemaVersion: 0.0.1
+  comp-prepare:
+    executorLabel: exec-prepare
+    inputDefinitions:
+      parameters:
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
   comp-report:
     executorLabel: exec-report
     inputDefinitions:
@@ -619,27 +2591,45 @@ components:
     executorLabel: exec-score
     inputDefinitions:
       parameters:
+        group:
+          parameterType: STRING
         item:
           parameterType: STRING
         run_id:
           parameterType: STRING
+        stage:
+          parameterType: STRING
         store:
           parameterType: STRING
-  comp-score-2:
-    executorLabel: exec-score-2
+  comp-tables:
+    executorLabel: exec-tables
     inputDefinitions:
       parameters:
-        item:
-          parameterType: STRING
         run_id:
           parameterType: STRING
         store:
           parameterType: STRING
-  comp-train:
-    executorLabel: exec-train
+    outputDefinitions:
+      artifacts:
+        files:
+          artifactType:
+            schemaTitle: system.Artifact
+            schemaVersion: 0.0.1
+        page:
+          artifactType:
+            schemaTitle: system.HTML
+            schemaVersion: 0.0.1
+        tables:
+          artifactType:
+            schemaTitle: system.Markdown
+            schemaVersion: 0.0.1
+  comp-train-1:
+    executorLabel: exec-train-1
     inputDefinitions:
       parameters:
         gpu_count:
+          parameterType: STRING
+        group:
           parameterType: STRING
         item:
           parameterType: STRING
@@ -647,17 +2637,91 @@ components:
           parameterType: STRING
         run_id:
           parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-train-2:
+    executorLabel: exec-train-2
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-train-3:
+    executorLabel: exec-train-3
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-train-4:
+    executorLabel: exec-train-4
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
+        store:
+          parameterType: STRING
+  comp-train-5:
+    executorLabel: exec-train-5
+    inputDefinitions:
+      parameters:
+        gpu_count:
+          parameterType: STRING
+        group:
+          parameterType: STRING
+        item:
+          parameterType: STRING
+        memory:
+          parameterType: STRING
+        run_id:
+          parameterType: STRING
+        stage:
+          parameterType: STRING
         store:
           parameterType: STRING
 deploymentSpec:
   executors:
-    exec-download:
+    exec-choose-gpus:
       container:
         args:
         - --executor_input
         - '{{$}}'
         - --function_to_execute
-        - download
+        - choose_gpus
         command:
         - sh
         - -ec
@@ -670,9 +2734,41 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef download(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
-          \ \"download\", item)\n\n"
+          \ *\n\ndef choose_gpus(store: str, run_id: str, asked: str) -> str:\n  \
+          \  from sed_pipelines.runners.kubeflow import pods\n\n    return pods.gpus_of(store,\
+          \ run_id, asked)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-download:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - work
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef work(store: str, run_id: str, stage: str, group: str, item: str)\
+          \ -> None:\n    from sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store,\
+          \ run_id, stage, group, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -689,7 +2785,7 @@ deploymentSpec:
         - --executor_input
         - '{{$}}'
         - --function_to_execute
-        - extract
+        - work
         command:
         - sh
         - -ec
@@ -702,9 +2798,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef extract(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
-          \ \"extract\", item)\n\n"
+          \ *\n\ndef work(store: str, run_id: str, stage: str, group: str, item: str)\
+          \ -> None:\n    from sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store,\
+          \ run_id, stage, group, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -715,7 +2811,199 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-list-pending:
+    exec-is-pending-train-1:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - is_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef is_pending(store: str, run_id: str, stage: str, group: str) ->\
+          \ str:\n    from sed_pipelines.runners.kubeflow import pods\n\n    return\
+          \ pods.is_pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-is-pending-train-2:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - is_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef is_pending(store: str, run_id: str, stage: str, group: str) ->\
+          \ str:\n    from sed_pipelines.runners.kubeflow import pods\n\n    return\
+          \ pods.is_pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-is-pending-train-3:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - is_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef is_pending(store: str, run_id: str, stage: str, group: str) ->\
+          \ str:\n    from sed_pipelines.runners.kubeflow import pods\n\n    return\
+          \ pods.is_pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-is-pending-train-4:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - is_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef is_pending(store: str, run_id: str, stage: str, group: str) ->\
+          \ str:\n    from sed_pipelines.runners.kubeflow import pods\n\n    return\
+          \ pods.is_pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-is-pending-train-5:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - is_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef is_pending(store: str, run_id: str, stage: str, group: str) ->\
+          \ str:\n    from sed_pipelines.runners.kubeflow import pods\n\n    return\
+          \ pods.is_pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-list-data:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - list_data
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef list_data(store: str, run_id: str) -> List[str]:  # noqa: UP006\n\
+          \    from sed_pipelines.runners.kubeflow import pods\n\n    return pods.groups(store,\
+          \ run_id)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-list-pending-extract:
       container:
         args:
         - --executor_input
@@ -734,9 +3022,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
-          \    return pods.pending(store, run_id, stage)\n\n"
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -747,7 +3035,7 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-list-pending-2:
+    exec-list-pending-score:
       container:
         args:
         - --executor_input
@@ -766,9 +3054,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
-          \    return pods.pending(store, run_id, stage)\n\n"
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -779,7 +3067,7 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-list-pending-3:
+    exec-list-pending-train-1:
       container:
         args:
         - --executor_input
@@ -798,9 +3086,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
-          \    return pods.pending(store, run_id, stage)\n\n"
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -811,7 +3099,7 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-list-pending-4:
+    exec-list-pending-train-2:
       container:
         args:
         - --executor_input
@@ -830,9 +3118,105 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef list_pending(store: str, run_id: str, stage: str) -> List[str]:\
-          \  # noqa: UP006\n    from sed_pipelines.runners.kubeflow import pods\n\n\
-          \    return pods.pending(store, run_id, stage)\n\n"
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-list-pending-train-3:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - list_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-list-pending-train-4:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - list_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-list-pending-train-5:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - list_pending
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef list_pending(store: str, run_id: str, stage: str, group: str)\
+          \ -> List[str]:  # noqa: UP006\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    return pods.pending(store, run_id, stage, group)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -867,6 +3251,38 @@ deploymentSpec:
           ) -> None:  # fmt: skip\n    from pathlib import Path\n\n    from sed_pipelines.runners.kubeflow\
           \ import pods\n\n    Path(summary.path).write_text(pods.plan(store, run_id,\
           \ study, data, seeds, only, overrides, gpu_count))\n\n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          memoryLimit: 8.589934592
+          memoryRequest: 1.073741824
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 1Gi
+    exec-prepare:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - work
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef work(store: str, run_id: str, stage: str, group: str, item: str)\
+          \ -> None:\n    from sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store,\
+          \ run_id, stage, group, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -918,7 +3334,7 @@ deploymentSpec:
         - --executor_input
         - '{{$}}'
         - --function_to_execute
-        - score
+        - work
         command:
         - sh
         - -ec
@@ -931,9 +3347,9 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef score(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
-          \ \"score\", item)\n\n"
+          \ *\n\ndef work(store: str, run_id: str, stage: str, group: str, item: str)\
+          \ -> None:\n    from sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store,\
+          \ run_id, stage, group, item)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -944,13 +3360,13 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-score-2:
+    exec-tables:
       container:
         args:
         - --executor_input
         - '{{$}}'
         - --function_to_execute
-        - score
+        - tables_so_far
         command:
         - sh
         - -ec
@@ -963,9 +3379,10 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef score(store: str, run_id: str, item: str) -> None:\n    from\
-          \ sed_pipelines.runners.kubeflow import pods\n\n    pods.make(store, run_id,\
-          \ \"score\", item)\n\n"
+          \ *\n\ndef tables_so_far(\n    store: str, run_id: str, tables: Output[Markdown],\
+          \ page: Output[HTML], files: Output[Artifact]\n) -> None:\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.tables_so_far(store, run_id, tables.path, page.path,\
+          \ files.path)\n\n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
           cpuLimit: 4.0
@@ -976,7 +3393,7 @@ deploymentSpec:
           resourceCpuRequest: '1'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 1Gi
-    exec-train:
+    exec-train-1:
       container:
         args:
         - --executor_input
@@ -995,10 +3412,154 @@ deploymentSpec:
 
           '
         - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
-          \ *\n\ndef train(store: str, run_id: str, item: str, gpu_count: str, memory:\
-          \ str) -> None:\n    # Inside a loop, a parameter reaches the pod's resources\
-          \ only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
-          \ import pods\n\n    pods.make(store, run_id, \"train\", item, gpu_count)\n\
+          \ *\n\ndef train(store: str, run_id: str, stage: str, group: str, item:\
+          \ str, gpu_count: str, memory: str) -> None:\n    # Inside a loop, a parameter\
+          \ reaches the pod's resources only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, stage, group, item, gpu_count)\n\
+          \n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          accelerator:
+            resourceCount: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+          resourceMemoryRequest: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+    exec-train-2:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - train
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef train(store: str, run_id: str, stage: str, group: str, item:\
+          \ str, gpu_count: str, memory: str) -> None:\n    # Inside a loop, a parameter\
+          \ reaches the pod's resources only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, stage, group, item, gpu_count)\n\
+          \n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          accelerator:
+            resourceCount: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+          resourceMemoryRequest: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+    exec-train-3:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - train
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef train(store: str, run_id: str, stage: str, group: str, item:\
+          \ str, gpu_count: str, memory: str) -> None:\n    # Inside a loop, a parameter\
+          \ reaches the pod's resources only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, stage, group, item, gpu_count)\n\
+          \n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          accelerator:
+            resourceCount: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+          resourceMemoryRequest: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+    exec-train-4:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - train
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef train(store: str, run_id: str, stage: str, group: str, item:\
+          \ str, gpu_count: str, memory: str) -> None:\n    # Inside a loop, a parameter\
+          \ reaches the pod's resources only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, stage, group, item, gpu_count)\n\
+          \n"
+        image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
+        resources:
+          accelerator:
+            resourceCount: '{{$.inputs.parameters[''pipelinechannel--gpu_count'']}}'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 1.0
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '1'
+          resourceMemoryLimit: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+          resourceMemoryRequest: '{{$.inputs.parameters[''pipelinechannel--memory'']}}'
+    exec-train-5:
+      container:
+        args:
+        - --executor_input
+        - '{{$}}'
+        - --function_to_execute
+        - train
+        command:
+        - sh
+        - -ec
+        - 'program_path=$(mktemp -d)
+
+
+          printf "%s" "$0" > "$program_path/ephemeral_component.py"
+
+          _KFP_RUNTIME=true python3 -m kfp.dsl.executor_main                         --component_module_path                         "$program_path/ephemeral_component.py"                         "$@"
+
+          '
+        - "\nimport kfp\nfrom kfp import dsl\nfrom kfp.dsl import *\nfrom typing import\
+          \ *\n\ndef train(store: str, run_id: str, stage: str, group: str, item:\
+          \ str, gpu_count: str, memory: str) -> None:\n    # Inside a loop, a parameter\
+          \ reaches the pod's resources only if it is an argument too.\n    from sed_pipelines.runners.kubeflow\
+          \ import pods\n\n    pods.make(store, run_id, stage, group, item, gpu_count)\n\
           \n"
         image: '{{$.inputs.parameters[''pipelinechannel--image'']}}'
         resources:
@@ -1065,6 +3626,11 @@ root:
                 constant: '{{$.pipeline_job_uuid}}'
             store:
               componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 31536000s
+          maxRetryCount: 10
         taskInfo:
           name: report
         triggerPolicy:
@@ -1076,7 +3642,7 @@ root:
         isOptional: true
         parameterType: STRING
       gpu_count:
-        defaultValue: '0'
+        defaultValue: auto
         isOptional: true
         parameterType: STRING
       image:
@@ -1122,23 +3688,19 @@ platforms:
   kubernetes:
     deploymentSpec:
       executors:
-        exec-download:
+        exec-choose-gpus:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1147,10 +3709,56 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-download:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
@@ -1159,20 +3767,16 @@ platforms:
         exec-extract:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1181,32 +3785,36 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-list-pending:
+        exec-is-pending-train-1:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1215,32 +3823,36 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-list-pending-2:
+        exec-is-pending-train-2:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1249,32 +3861,36 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-list-pending-3:
+        exec-is-pending-train-3:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1283,32 +3899,36 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-list-pending-4:
+        exec-is-pending-train-4:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1317,10 +3937,360 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-is-pending-train-5:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-data:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-extract:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-score:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-train-1:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-train-2:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-train-3:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-train-4:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-list-pending-train-5:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
@@ -1329,20 +4299,16 @@ platforms:
         exec-plan:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1351,10 +4317,56 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+        exec-prepare:
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
@@ -1363,20 +4375,16 @@ platforms:
         exec-report:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1385,10 +4393,18 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
@@ -1397,20 +4413,16 @@ platforms:
         exec-score:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1419,32 +4431,36 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-score-2:
+        exec-tables:
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1453,16 +4469,24 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:
               runtimeValue:
                 constant: sedlab
-        exec-train:
+        exec-train-1:
           emptyDirMounts:
           - medium: Memory
             mountPath: /dev/shm
@@ -1472,20 +4496,16 @@ platforms:
               componentInputParameter: pipelinechannel--node_selector
           secretAsEnv:
           - keyToEnv:
-            - envVar: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
               secretKey: AWS_ACCESS_KEY_ID
-            - envVar: AWS_SECRET_ACCESS_KEY
-              secretKey: AWS_SECRET_ACCESS_KEY
-            optional: false
-            secretName: sedlab
-            secretNameParameter:
-              runtimeValue:
-                constant: sedlab
-          - keyToEnv:
-            - envVar: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
               secretKey: AWS_DEFAULT_REGION
-            - envVar: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
               secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
             - envVar: MLFLOW_TRACKING_PASSWORD
               secretKey: MLFLOW_TRACKING_PASSWORD
             - envVar: MLFLOW_TRACKING_TOKEN
@@ -1494,10 +4514,210 @@ platforms:
               secretKey: MLFLOW_TRACKING_URI
             - envVar: MLFLOW_TRACKING_USERNAME
               secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
             - envVar: SEDLAB_KFP_URL
               secretKey: SEDLAB_KFP_URL
             - envVar: SEDLAB_MLFLOW_URL
               secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          tolerations:
+          - tolerationJson:
+              componentInputParameter: pipelinechannel--tolerations
+        exec-train-2:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            volumeName: shared-memory
+          nodeSelector:
+            nodeSelectorJson:
+              componentInputParameter: pipelinechannel--node_selector
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          tolerations:
+          - tolerationJson:
+              componentInputParameter: pipelinechannel--tolerations
+        exec-train-3:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            volumeName: shared-memory
+          nodeSelector:
+            nodeSelectorJson:
+              componentInputParameter: pipelinechannel--node_selector
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          tolerations:
+          - tolerationJson:
+              componentInputParameter: pipelinechannel--tolerations
+        exec-train-4:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            volumeName: shared-memory
+          nodeSelector:
+            nodeSelectorJson:
+              componentInputParameter: pipelinechannel--node_selector
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
+            optional: true
+            secretName: sedlab
+            secretNameParameter:
+              runtimeValue:
+                constant: sedlab
+          tolerations:
+          - tolerationJson:
+              componentInputParameter: pipelinechannel--tolerations
+        exec-train-5:
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            volumeName: shared-memory
+          nodeSelector:
+            nodeSelectorJson:
+              componentInputParameter: pipelinechannel--node_selector
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: SEDLAB_AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: SEDLAB_AWS_DEFAULT_REGION
+              secretKey: AWS_DEFAULT_REGION
+            - envVar: SEDLAB_AWS_ENDPOINT_URL
+              secretKey: AWS_ENDPOINT_URL
+            - envVar: SEDLAB_AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            - envVar: SEDLAB_AWS_SESSION_TOKEN
+              secretKey: AWS_SESSION_TOKEN
+            - envVar: MLFLOW_TRACKING_PASSWORD
+              secretKey: MLFLOW_TRACKING_PASSWORD
+            - envVar: MLFLOW_TRACKING_TOKEN
+              secretKey: MLFLOW_TRACKING_TOKEN
+            - envVar: MLFLOW_TRACKING_URI
+              secretKey: MLFLOW_TRACKING_URI
+            - envVar: MLFLOW_TRACKING_USERNAME
+              secretKey: MLFLOW_TRACKING_USERNAME
+            - envVar: SEDLAB_CACHE
+              secretKey: SEDLAB_CACHE
+            - envVar: SEDLAB_KFP_URL
+              secretKey: SEDLAB_KFP_URL
+            - envVar: SEDLAB_MLFLOW_URL
+              secretKey: SEDLAB_MLFLOW_URL
+            - envVar: SEDLAB_STALL_SECONDS
+              secretKey: SEDLAB_STALL_SECONDS
+            - envVar: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+              secretKey: SEDLAB_YOUTUBE_CLIPS_AN_HOUR
+            - envVar: SEDLAB_YOUTUBE_COOKIES
+              secretKey: SEDLAB_YOUTUBE_COOKIES
             optional: true
             secretName: sedlab
             secretNameParameter:

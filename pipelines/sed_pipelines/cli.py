@@ -292,7 +292,8 @@ def submit(
     only: Only = None,
     overrides: Overrides = None,
     store: PodStore = Deployment.store,
-    out: Annotated[Path | None, Option(hidden=True)] = None,
+    wait: Annotated[bool, Option("--wait", help="Follow the run, and fetch its tables to --out.")] = False,
+    out: Out = None,
     namespace: Annotated[str | None, Option(help="Your profile, on a multi-user Kubeflow.")] = None,
     token: Annotated[str | None, Option(envvar="SEDLAB_KFP_TOKEN", help="Better given as SEDLAB_KFP_TOKEN.")] = None,
     image: Image = Deployment.image,
@@ -315,8 +316,10 @@ def submit(
         Request(study, data or (), seeds, only or (), overrides or ()),
         Deployment(image, store, secret, volume, parallelism),
         cluster,
+        wait,
+        out,
     )
-    if out:
+    if out and not wait:
         print(f"Once it has ended, `sedlab run` with the same options writes its tables to {out}.", file=sys.stderr)
 
 

@@ -14,17 +14,24 @@ from sed_core.base.machine import usable_cores
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _CPU_INFO = Path("/proc/cpuinfo")
+_OTHER_BUILD = "Install a torch for an older CUDA, or build the image with --build-arg TORCH_INDEX_URL=…"
+
+
+def _build() -> str:
+    return f"torch {torch.__version__} (CUDA {torch.version.cuda})"
 
 
 def choose_device() -> torch.device:
     """A GPU if there is one. With SEDLAB_GPUS above 0, finding none is a failure."""
     if torch.cuda.is_available():
+        major, minor = torch.cuda.get_device_capability()
+        built_for = [int(number) for number in re.findall(r"\d+", " ".join(torch.cuda.get_arch_list()))]
+        if torch.version.cuda and 10 * major + minor < min(built_for, default=0):
+            raise JobError(f"the {torch.cuda.get_device_name()} is too old for {_build()}. {_OTHER_BUILD}.")
         return torch.device("cuda", torch.cuda.current_device())
     if os.environ.get("SEDLAB_GPUS", "0") not in ("", "0"):
-        raise JobError(
-            f"this training was given a GPU, but torch {torch.__version__} finds none. "
-            "Check the driver and the image's torch build, or ask for 0 GPUs."
-        )
+        problem = f"this training was given a GPU, but {_build()} finds none. The driver may be too old for it"
+        raise JobError(f"{problem}. {_OTHER_BUILD}; or ask for 0 GPUs.")
     return torch.device("cpu")
 
 

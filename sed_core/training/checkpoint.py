@@ -1,6 +1,7 @@
 """A training between two steps, as a file. Batches, augmentation and schedules follow from the step's number."""
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,16 @@ from sed_core.training.loop import History
 from sed_core.training.trainer import Trainer
 
 
-def save_checkpoint(path: Path, trainer: Trainer, history: History, notes: Mapping[str, Any]) -> None:
-    """`notes` are the caller's, and come back from `load_checkpoint`."""
+def snapshot(trainer: Trainer, history: History, notes: Mapping[str, Any]) -> Callable[[Path], None]:
+    """A function that writes the present state, also while the training goes on. `load_checkpoint` returns `notes`."""
     parts = trainer.state() | {"best": history.best, "loop": {"sums": history.sums}}
-    arrays = {f"{part}/{name}": x.detach().cpu().numpy() for part, own in parts.items() for name, x in own.items()}
-    numbers = {name: value for name, value in vars(history).items() if name not in ("best", "sums")}
-    formats.write_arrays(path, "checkpoint", arrays, {"history": numbers, "notes": notes})
+    arrays = {
+        f"{part}/{name}": x.detach().to("cpu", copy=True).numpy()
+        for part, own in parts.items()
+        for name, x in own.items()
+    }
+    numbers = copy.deepcopy({name: value for name, value in vars(history).items() if name not in ("best", "sums")})
+    return lambda path: formats.write_arrays(path, "checkpoint", arrays, {"history": numbers, "notes": notes})
 
 
 def load_checkpoint(path: Path, trainer: Trainer) -> tuple[History, dict[str, Any]]:

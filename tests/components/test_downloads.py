@@ -3,13 +3,15 @@ import io
 import json
 import shutil
 import tarfile
+import time
 import zipfile
 
 import numpy as np
 import pytest
 import soundfile
 
-from sed_components.benchmark_data import archives, seals, transfer, youtube
+import sedlab
+from sed_components.benchmark_data import archives, seals, transfer, youtube, youtube_access
 from sed_components.benchmark_data.catalogue import Remote
 from sed_components.sources import AudioPlace
 from sed_core.base.errors import InputError, JobError
@@ -24,7 +26,9 @@ MD5 = hashlib.md5(CONTENT).hexdigest()
 def server(monkeypatch):
     with file_server() as state:
         monkeypatch.setattr(transfer, "WAITS", (0, 0))
-        for name, value in {"WATCH": f"{state.address}/watch?v=", "WAITS": (0,), "LIMITED_WAITS": (0, 0)}.items():
+        monkeypatch.setattr(youtube_access, "PAUSES", (0, 0))
+        monkeypatch.setenv("SEDLAB_YOUTUBE_CLIPS_AN_HOUR", "100000000")
+        for name, value in {"WATCH": f"{state.address}/watch?v=", "WAITS": (0,)}.items():
             monkeypatch.setattr(youtube, name, value)
         state.files["/a.zip"], state.remote = CONTENT, Remote(f"{state.address}/a.zip", f"md5:{MD5}")
         yield state
@@ -142,6 +146,44 @@ def test_only_a_vanished_video_is_recorded_as_one(server, tmp_path, monkeypatch,
         with pytest.raises(JobError, match="again"):
             get(["clip"], tmp_path)
     assert (tmp_path / "clip.gone").exists() == is_gone
+
+
+def test_all_threads_keep_one_pace_and_a_limit_pauses_them_all(server, tmp_path, monkeypatch):
+    asked, notes, answers = [], [], ["", "", "HTTP Error 429", "", "", "", ""]
+    monkeypatch.setenv("SEDLAB_YOUTUBE_CLIPS_AN_HOUR", str(3600 * 5))
+    monkeypatch.setattr(youtube_access, "PAUSES", (1.0,))
+    monkeypatch.setattr(youtube, "_save", lambda clip, path: asked.append(time.monotonic()) or answers.pop(0))
+    began = time.monotonic()
+    assert youtube.download_clips(list("abcdef"), tmp_path, lambda *_: None, tell=notes.append) == {}
+    assert all(time - began >= 0.2 * number for number, time in enumerate(asked))
+    assert (len(asked), asked[-1] - began >= 1.6, len(notes)) == (7, True, 1)
+
+
+@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
+def test_cookies_are_sent_but_never_written_or_shown_and_a_stream_is_awaited(server, tmp_path, monkeypatch, capfd):
+    from yt_dlp import YoutubeDL
+
+    soundfile.write(video := io.BytesIO(), np.zeros(8000), 8000, format="WAV")
+    server.files["/watch?v=abcdefghijk"], extract, due = video.getvalue(), YoutubeDL.extract_info, time.time() + 3
+    monkeypatch.setattr(
+        YoutubeDL, "extract_info", lambda *given, **options: extract(*given, **options) | {"available_at": due}
+    )
+    text = "# Netscape HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\tSID\thunter2\n"
+    (cookies := tmp_path / "cookies.txt").write_text(text)
+    monkeypatch.setenv("SEDLAB_YOUTUBE_COOKIES", str(cookies))
+    assert get(["abcdefghijk_0_1"], tmp_path / "clips") == {}
+    assert (server.headers[0]["Cookie"], cookies.read_text(), time.time() >= due) == ("SID=hunter2", text, True)
+    cookies.write_text(text.replace("\t", " "))
+    with pytest.raises(InputError, match="Netscape") as refusal:
+        youtube.require_tools()
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "clips").iterdir()).decode(errors="ignore")
+    assert "hunter2" not in f"{refusal.value}{capfd.readouterr()}{stored}"
+
+
+def test_plan_states_youtubes_hours_and_what_needs_none(tmp_path):
+    plan = sedlab.plan("fpsl", store=tmp_path)
+    assert plan.youtube_hours == {"dcase2017": 173, "dcase2018": 10}
+    assert sedlab.plan("fpsl", only="urban-sed", store=tmp_path).tables_without_youtube
 
 
 def test_a_name_that_is_no_video_never_reaches_ytdlp(server, tmp_path):

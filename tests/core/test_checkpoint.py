@@ -6,7 +6,7 @@ import torch
 
 from benchmarks.workloads import RECIPES
 from sed_core.base.errors import JobError
-from sed_core.training.checkpoint import load_checkpoint, save_checkpoint
+from sed_core.training.checkpoint import load_checkpoint, snapshot
 from sed_core.training.config import SelectionConfig
 from sed_core.training.loop import train
 from sed_core.training.memory import explaining_memory
@@ -31,7 +31,7 @@ def test_a_long_recordings_shared_tags_and_the_curves_go_on_too(tmp_path):
 
     def save(history):
         if history.step == 233:
-            save_checkpoint(tmp_path / "c", first, history, {})
+            snapshot(first, history, {})(tmp_path / "c")
 
     unbroken = train(first := started(), float, lambda *_: None, None, save)
     history, _ = load_checkpoint(tmp_path / "c", second := started())

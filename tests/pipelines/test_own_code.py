@@ -14,7 +14,7 @@ from mlflow import MlflowClient, pyfunc
 
 import sedlab
 from sed_core.models.registry import build_network
-from support.shared import ROOT
+from support.shared import ROOT, shared
 from support.studies import sedlab as command
 from support.studies import trained_in
 
@@ -88,6 +88,19 @@ def test_the_example_is_short_and_imports_nothing_of_sedlab():
     assert len(source.splitlines()) < 60
     assert set(re.findall(r"(?m)^(?:from|import) (\w+)", source)) == {"torch"}
     assert sedlab.plan(EXAMPLES / "tcn.yaml").trainings == 6
+
+
+@pytest.mark.long
+def test_the_example_beats_an_untrained_network_on_household(tmp_path):
+    subprocess.run([sys.executable, shared("tools/mix_household.py"), tmp_path / "data", "--scale", "0.2"], check=True)
+    options = {"only": "tcn+focal+tilt", "seeds": 1, "store": tmp_path / "store", "out": tmp_path / "out"}
+    untrained, trained = (
+        sedlab.run(EXAMPLES / "tcn.yaml", tmp_path / "data", overrides={"train.steps": steps}, **options)
+        .results.set_index(["split", "metric", "class"])
+        .value["validation", "intersection_f1", ""]
+        for steps in (0, 400)
+    )
+    assert trained > untrained + 0.15
 
 
 def test_their_settings_reach_mlflow_and_frozen_weights_stay(finished):

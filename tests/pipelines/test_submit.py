@@ -3,12 +3,11 @@
 import json
 import shlex
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from sed_pipelines.study.planner import Request, plan_study
+from support.kfp_api import kfp_api
 from support.studies import TINY_STUDY, sedlab
 
 TOKEN = {"SEDLAB_KFP_TOKEN": "hunter2"}
@@ -16,25 +15,8 @@ TOKEN = {"SEDLAB_KFP_TOKEN": "hunter2"}
 
 @pytest.fixture
 def api():
-    posted = {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def answer(self, content):
-            self.send_response(200 if self.headers["Authorization"] == "Bearer hunter2" else 401)
-            self.end_headers()
-            self.wfile.write(json.dumps(content).encode())
-
-        def do_GET(self):
-            self.answer({"multi_user": True} if "healthz" in self.path else {})
-
-        def do_POST(self):
-            posted[self.path.partition("?")[0]] = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            self.answer({"experiment_id": "e1", "run_id": "r1"})
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", posted
-        server.shutdown()
+    with kfp_api() as started:
+        yield started
 
 
 def test_the_cluster_gets_the_same_study(api, tmp_path):
@@ -85,14 +67,16 @@ def test_a_refused_token_and_a_wrong_host_are_named(api, tmp_path):
     ("options", "message"),
     [
         (["quick", "--data", "sounds"], "pods cannot see the data set sounds"),
+        (["code: [broken.py]\n" + TINY_STUDY, "--data", "s3://b/c"], "broken.py, line 1"),
         (["demo", "--store", "here"], "pods cannot see --store"),
         (["demo", "--store", "s3://key:hunter2@bucket"], "takes only a bucket and a prefix"),
         (["demo", "--set", "train.step=1"], "Did you mean 'train.steps'"),
         ([f"description: {'x' * 10_000}\n{TINY_STUDY}", "--data", "s3://b/c"], "limited to 10,000 bytes"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_would_fail_in_a_pod_is_refused_here(api, tmp_path, options, message):
+    (tmp_path / "broken.py").write_text("def f(:")
     result = sedlab("submit", *options, "--host", api[0], cwd=tmp_path, code=2, env=TOKEN)
     assert message in result.stderr
     assert "hunter2" not in result.stderr

@@ -1,11 +1,14 @@
 """The compiled pipeline itself, through kfp.local, against real S3 and MLflow on PostgreSQL."""
 
+import os
+import random
 import re
 import shutil
 import subprocess
 import sys
 
 import pytest
+import yaml
 from mlflow import MlflowClient
 
 from sed_components.s3 import S3Folder
@@ -77,6 +80,49 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
     everything = "".join([*stored, *artifacts, *(str(run.data.to_dictionary()) for run in runs)])
     assert '"provenance"' in everything
     assert [secret for secret in (ACCESS_KEY, SECRET_KEY, "hunter2") if secret in everything] == []
+
+
+def test_a_study_whose_trainings_are_pre_empted_finishes_in_one_submission(prefix, mlflow_uri, corpus, tmp_path):
+    (tickets := tmp_path / "tickets").mkdir()
+    for seconds in random.Random(0).sample(range(200), 3):
+        (tickets / str(seconds / 200)).touch()
+    spec, platform = yaml.safe_load_all((ROOT / "pipelines/ablation.yaml").read_text())
+    for container in (each["container"] for each in spec["deploymentSpec"]["executors"].values()):
+        if container["args"][-1] == "train":
+            container["command"][:0] = ["python3", str(ROOT / "tests/support/preempting.py"), str(tickets)]
+    (pipeline := tmp_path / "ablation.yaml").write_text(yaml.safe_dump_all([spec, platform]))
+    study, options = f"name: pre-empted\n{TINY_STUDY}", ["train.steps=400", "train.batch.weak=4", "page.examples=0"]
+    form = {"study": study, "data": f"a={corpus}", "overrides": " ".join(options), "store": prefix}
+    # The keys come as the Secret gives them.
+    env = {f"SEDLAB_{name}": value for name, value in os.environ.items() if name.startswith("AWS_")}
+    env |= {"AWS_SECRET_ACCESS_KEY": "the launcher's", "MLFLOW_TRACKING_URI": mlflow_uri}
+    log, report = run_pipeline(tmp_path / "kfp", form, succeeds=None, env=env, pipeline=pipeline)
+    assert (log.count("the node is gone"), list(tickets.iterdir())) == (3, [])
+    sedlab("run", study, "--data", f"a={corpus}", *(f"--set={each}" for each in options), "--out", "out", cwd=tmp_path)
+    assert records(report / "files/results.csv") == records(tmp_path / "out/results.csv")
+    assert {run.info.status for run in runs_of(mlflow_uri, "pre-empted")[1]} == {"FINISHED"}
+
+
+def test_a_pre_empted_pod_leaves_its_run_killed_and_a_hung_one_ends(prefix, mlflow_uri, corpus, tmp_path):
+    (tmp_path / "hanging.py").write_text("import time\ndef loss(step):\n    time.sleep(3600)")
+    arms = "  hangs: {extends: crnn, train: {loss: {own: {kind: 'hanging:loss'}}}}\ncode: [hanging.py]\nname: killed"
+
+    def pod(call, *launcher, **env):
+        command = [*launcher, sys.executable, "-c", f"from sed_pipelines.runners.kubeflow.pods import *\n{call}"]
+        env = os.environ | {"MLFLOW_TRACKING_URI": mlflow_uri} | env
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
+
+    run = f"{prefix!r}, 'run'"
+    start = f"plan({run}, {TINY_STUDY + arms!r}, {str(corpus)!r}, 0, 'crnn hangs', 'train.steps=99999', 'auto')\n"
+    start += f"make({run}, 'prepare', '0', '')\nprint(gpus_of({run}, 'auto'), *pending({run}, 'train-1', '0'))"
+    gpus, *batches = pod(start).stdout.split()
+    assert (gpus, len(batches)) == ("0", 2)
+    (tickets := tmp_path / "tickets").mkdir()
+    (tickets / "2").touch()
+    pod(f"make({run}, 'train-1', '0', '0')", sys.executable, ROOT / "tests/support/preempting.py", tickets)
+    assert {run.info.run_name: run.info.status for run in runs_of(mlflow_uri, "killed")[1]}["crnn, seed 0"] == "KILLED"
+    hung = pod(f"make({run}, 'train-1', '0', '1')", SEDLAB_STALL_SECONDS="6")
+    assert (hung.returncode, hung.stderr.count("Timeout (0:00:06)")) == (1, 2)
 
 
 def test_a_users_code_reaches_the_pods_through_the_store(prefix, corpus, tmp_path):

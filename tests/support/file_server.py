@@ -14,13 +14,16 @@ def file_server():
 
     A fault is a status code, "cut", "corrupt", or "no range". `requests` has (path, first byte asked for).
     """
-    state = SimpleNamespace(files={}, faults=defaultdict(list), requests=[])
+    state = SimpleNamespace(files={}, faults=defaultdict(list), requests=[], headers=[])
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             first = int(re.match(r"bytes=(\d+)", self.headers.get("Range", "bytes=0"))[1])
             state.requests.append((self.path, first))
+            state.headers.append(self.headers)
             fault, content = (state.faults[self.path] or [None]).pop(0), state.files.get(self.path)
+            # As Zenodo does.
+            fault = 403 if self.headers.get("User-Agent", "python").lower().startswith("python") else fault
             first = 0 if fault == "no range" else first
             refusal = (
                 fault if isinstance(fault, int) else 404 if content is None else 416 if first >= len(content) else 0

@@ -6,6 +6,7 @@ Run as a program, it is `sedlab` with a catalogue that points at them: miniature
 import hashlib
 import io
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -155,7 +156,7 @@ class Miniatures:
 
 
 def main():
-    from sed_components.benchmark_data import youtube
+    from sed_components.benchmark_data import youtube, youtube_access
     from sed_pipelines import cli
 
     served = json.loads(Path(sys.argv.pop(1)).read_text())
@@ -172,7 +173,8 @@ def main():
 
     for name, benchmark in catalogue.BENCHMARKS.items():
         catalogue.BENCHMARKS[name] = replace(benchmark, parts=tuple(map(shrunk, benchmark.parts)))
-    youtube.WATCH, youtube.LIMITED_WAITS = f"{served['address']}/watch?v=", (0.1,)
+    os.environ["SEDLAB_YOUTUBE_CLIPS_AN_HOUR"] = "100000000"
+    youtube.WATCH, youtube_access.PAUSES = f"{served['address']}/watch?v=", (0.1,)
     cli.main()
 
 

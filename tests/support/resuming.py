@@ -1,7 +1,7 @@
 import torch
 
 from benchmarks.workloads import random_sources
-from sed_core.training.checkpoint import load_checkpoint, save_checkpoint
+from sed_core.training.checkpoint import load_checkpoint, snapshot
 from sed_core.training.loop import History, train
 from sed_core.training.trainer import Trainer
 
@@ -15,7 +15,7 @@ def resumed_and_unbroken(recipe, device, folder):
 
         def between_steps(history):
             if stops:
-                save_checkpoint(folder / "c", trainer, history, {})
+                snapshot(trainer, history, {})(folder / "c")
                 raise InterruptedError
 
         # The first check is the best, so the kept weights must survive too, and patience ends the training.

@@ -6,6 +6,8 @@ from typing import Literal
 from sed_core.corpus.clips import Split
 
 # An estimate for ten seconds of mono FLAC at YouTube's rates.
+# About what YouTube gives a guest.
+YOUTUBE_CLIPS_AN_HOUR = 300
 YOUTUBE_CLIP_BYTES = 550_000
 
 

@@ -76,13 +76,16 @@ class Gatherer:
 
     def corpus(self) -> Corpus:
         self._cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._cache / "lock"):
-            own = [self._from_copy(part) for part in self._benchmark.parts]
-            if self._copy and not any(own):
-                raise InputError(f"{self._copy.root} has no audio of {self._benchmark.title}. Check the path.")
-            wanted = [part.instead or part for part, found in zip(self._benchmark.parts, own, strict=True) if not found]
-            self._require_room(wanted)
-            parts = [*filter(None, own), *map(self._download, wanted)]
+        own = [self._from_copy(part) for part in self._benchmark.parts]
+        if self._copy and not any(own):
+            raise InputError(f"{self._copy.root} has no audio of {self._benchmark.title}. Check the path.")
+        wanted = [part.instead or part for part, found in zip(self._benchmark.parts, own, strict=True) if not found]
+        self._require_room(wanted)
+        parts = list(filter(None, own))
+        for part in wanted:
+            # An archive does not wait for the days that another benchmark spends on YouTube.
+            with FileLock(self._cache / f"{part.archive.name if part.archive else 'youtube'}.lock"):
+                parts.append(self._download(part))
         hashes = {**(self._copy.hashes if self._copy else {}), **self._downloaded}
         files = Files(self._copy.root if self._copy else Path(self._name), hashes, self._duration)
         return self._described(assemble(parts, files, skip_broken=True))
@@ -99,7 +102,8 @@ class Gatherer:
         return self._copy.duration_of(path)
 
     def _official_labels(self, part: PartSource) -> Labels:
-        return _read(part, [transfer.fetch(remote, self._cache) for remote in part.labels])
+        with FileLock(self._cache / "labels.lock"):
+            return _read(part, [transfer.fetch(remote, self._cache) for remote in part.labels])
 
     def _labels_in_copy(self, part: PartSource) -> tuple[list[Path], Labels | None]:
         paths = [self._copy.root / table for table in _tables(part, self._copy.hashes)] if self._copy else []
@@ -152,7 +156,9 @@ class Gatherer:
             audio = _audio(part, labels, paths)
         else:
             folder, labels = self._cache / "youtube", self._official_labels(part)
-            absent = youtube.download_clips(sorted(labels.events), folder, progress, self._skip_failed)
+            absent = youtube.download_clips(
+                sorted(labels.events), folder, progress, self._skip_failed, self._context.note
+            )
             audio = {clip: f"{clip}.flac" for clip in labels.events if clip not in absent}
         return self._part(part, labels, {clip: self._keep(folder / path, part) for clip, path in audio.items()}, absent)
 

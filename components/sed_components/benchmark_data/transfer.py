@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ WAITS = (1.0, 4.0, 15.0, 60.0, 120.0)
 _LONGEST_WAIT = 600.0
 _REPORT_BYTES = 4_000_000
 _OPTIONS: dict[str, Any] = {"follow_redirects": True, "timeout": 60}
+# Zenodo refuses the libraries' own.
+_AGENT = {"User-Agent": f"sedlab/{version('sedlab')} (sound event detection benchmarks)"}
 
 
 def require_space(folder: Path, size: int, what: str) -> None:
@@ -66,7 +69,7 @@ def described(remote: Remote) -> Remote:
     if remote.checksum:
         return remote
     url = str(remote.record)
-    response = _retried(url, lambda: httpx.get(url, **_OPTIONS).raise_for_status())
+    response = _retried(url, lambda: httpx.get(url, headers=_AGENT, **_OPTIONS).raise_for_status())
     try:
         (file,) = (each for each in response.json()["files"] if each["key"] == remote.name)
         return replace(remote, checksum=f"md5:{file['checksum'].removeprefix('md5:')}", size=int(file["size"]))
@@ -86,7 +89,7 @@ def fetch(remote: Remote, folder: Path, progress: Progress = lambda done, total:
 
     def attempt() -> None:
         have = partial.stat().st_size
-        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+        headers = _AGENT | {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
         with httpx.stream("GET", remote.url, headers=headers, **_OPTIONS) as response:
             if response.status_code == 416:  # it is all here already
                 return

@@ -4,24 +4,25 @@ import logging
 import re
 import shutil
 import subprocess
-import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from tenacity import RetryCallState, Retrying, retry_if_result
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_chain, wait_fixed
 
 from sed_components.benchmark_data import seals
 from sed_components.benchmark_data.transfer import Progress
+from sed_components.benchmark_data.youtube_access import Pacer, cookies
 from sed_core.base.errors import InputError, JobError, some_of
 from sed_core.corpus.config import option
 
 WATCH = "https://www.youtube.com/watch?v="
 WORKERS = 6
-# Seconds between tries. YouTube lifts a limit within an hour.
-WAITS, LIMITED_WAITS = (2.0, 10.0), (60.0, 300.0, 900.0, 2400.0)
+# Seconds between tries.
+WAITS = (2.0, 10.0)
 # More failures than this, for no known reason, are the network's or yt-dlp's fault, not the videos'.
 MOST_UNEXPLAINED = 0.01
 
@@ -43,6 +44,7 @@ def require_tools() -> None:
         raise InputError(
             'clips from YouTube need ffmpeg on PATH, and yt-dlp: pip install ".[youtube]". Or give --data.'
         )
+    cookies()
 
 
 def _save(clip: str, path: Path) -> str:
@@ -55,9 +57,13 @@ def _save(clip: str, path: Path) -> str:
     video, start, end = name.groups()
     try:
         with YoutubeDL({"format": "bestaudio/best", "noplaylist": True, "logger": _QUIET, "color": "never"}) as ytdl:
+            for cookie in cookies():
+                ytdl.cookiejar.set_cookie(cookie)
             stream = ytdl.extract_info(WATCH + video, download=False)
     except YoutubeDLError as error:
         return str(error).removeprefix("ERROR: ")
+    # YouTube refuses a stream until its advertisement would have played.
+    time.sleep(max(0, (stream.get("available_at") or 0) - time.time()))
     # Decoding makes the cut exact. yt-dlp's own sections copy packets, which would shift the labels.
     headers = "".join(f"{key}: {value}\r\n" for key, value in stream.get("http_headers", {}).items())
     source = ["-protocol_whitelist", "http,https,tls,tcp,crypto", "-rw_timeout", "60000000", "-headers", headers]
@@ -92,24 +98,30 @@ def _result(state: RetryCallState) -> str:
     return str(state.outcome and state.outcome.result())
 
 
-def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
+def _in_turn(clip: str, path: Path, pacer: Pacer) -> str:
+    """As `_save`, with a rate limit waited out."""
+    while True:
+        asked_at = pacer.take_turn()
+        problem = "" if pacer.stopped.is_set() else " ".join(_save(clip, path).split())[:300]
+        pacer.note_answer(asked_at, refusal := problem if _LIMITED.search(problem) else None)
+        if not refusal:
+            return problem
+
+
+def _get(clip: str, folder: Path, pacer: Pacer) -> str:
     """Why the clip is missing, or nothing."""
     path, record = folder / f"{clip}.flac", folder / f"{clip}.gone"
     if seals.is_intact(path):
         return ""
     if record.exists() and (reason := record.read_text(encoding="utf-8", errors="replace")).startswith(_IS_GONE):
         return reason
-    waits, limited_waits = iter(WAITS), iter(LIMITED_WAITS)
     problem: str = Retrying(
         retry=retry_if_result(lambda problem: bool(problem) and not _is_gone(problem)),
-        # A rate limit has waits of its own. -1 stands for none left.
-        wait=lambda state: next(limited_waits if _LIMITED.search(_result(state)) else waits, -1),
-        stop=lambda state: state.upcoming_sleep < 0,
-        sleep=stopped.wait,  # type: ignore[arg-type]
+        wait=wait_chain(*map(wait_fixed, WAITS)),
+        stop=stop_after_attempt(len(WAITS) + 1),
+        sleep=pacer.stopped.wait,  # type: ignore[arg-type]
         retry_error_callback=_result,
-    )(lambda: "" if stopped.is_set() else " ".join(_save(clip, path).split())[:300])
-    if _LIMITED.search(problem):
-        raise JobError(f"YouTube keeps limiting this address ({problem}). Run again later to resume.")
+    )(_in_turn, clip, path, pacer)
     if _is_gone(problem):
         record.write_text(reason := f"{_IS_GONE}: {problem}", encoding="utf-8")
         return reason
@@ -118,14 +130,20 @@ def _get(clip: str, folder: Path, stopped: threading.Event) -> str:
     return problem and f"{_HAS_FAILED}: {problem}"
 
 
-def download_clips(clips: Sequence[str], folder: Path, progress: Progress, skip_failed: bool = False) -> dict[str, str]:
+def download_clips(
+    clips: Sequence[str],
+    folder: Path,
+    progress: Progress,
+    skip_failed: bool = False,
+    tell: Callable[[str], None] = print,
+) -> dict[str, str]:
     """Fill `folder` with `<clip>.flac`. Returns why each of the others is missing.
 
     A corpus is kept for good, so it lacks a clip only if the video is gone, or with `skip_failed`.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    stopped, reasons, failed = threading.Event(), dict[str, str](), list[str]()
-    get = partial(_get, folder=folder, stopped=stopped)
+    pacer, reasons, failed = Pacer(tell), dict[str, str](), list[str]()
+    get = partial(_get, folder=folder, pacer=pacer)
     with ThreadPoolExecutor(WORKERS) as pool:
         try:
             for clip, reason in zip(clips, pool.map(get, clips), strict=True):
@@ -137,7 +155,7 @@ def download_clips(clips: Sequence[str], folder: Path, progress: Progress, skip_
             # A fault of a minute must not cost these clips for good.
             reasons.update(zip(failed, pool.map(get, failed), strict=True))
         finally:
-            stopped.set()
+            pacer.stopped.set()
     if not skip_failed and (failed := [clip for clip in failed if reasons[clip].startswith(_HAS_FAILED)]):
         remedy = f"Run again to retry them, or go on without them: {option(skip_failed_downloads=True)}"
         raise JobError(f"{len(failed)} clips are not gone, but {reasons[failed[0]]} ({some_of(failed)}). {remedy}.")

@@ -3,8 +3,9 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,7 +13,7 @@ import torch
 from sed_components.job import Context
 from sed_core.base.errors import JobError
 from sed_core.inference.device import device_name
-from sed_core.training.checkpoint import load_checkpoint, save_checkpoint
+from sed_core.training.checkpoint import load_checkpoint, snapshot
 from sed_core.training.loop import History
 from sed_core.training.trainer import Trainer
 
@@ -33,6 +34,7 @@ class Resumable:
             "torch": str(torch.__version__),
         }
         self._earlier: list[dict[str, Any]] = []
+        self._upload: threading.Thread | None = None
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -69,29 +71,38 @@ class Resumable:
         try:
             yield
         finally:
+            self._await_upload()
             if self._must_stop:
                 signal.alarm(0)
             for number, handler in previous.items():
                 signal.signal(number, handler)
 
     def between_steps(self, history: History) -> None:
-        stops = self._must_stop
-        if not stops and time.monotonic() - self._saved_at < self._trainer.recipe.train.checkpoint_seconds:
+        stops, is_uploading = self._must_stop, bool(self._upload and self._upload.is_alive())
+        is_due = time.monotonic() - self._saved_at >= self._trainer.recipe.train.checkpoint_seconds
+        if not stops and (is_uploading or not is_due):
             return
         # Resuming from NaN could only fail again, and would push out the last sound checkpoint.
         if all(each.isfinite().all() for each in (history.sums, *self._trainer.student.parameters())):
-            self._save(history, stops)
+            notes = {"attempts": [*self._earlier, self._here | {"until_step": history.step}]}
+            write = snapshot(self._trainer, history, notes)
+            self._await_upload()
+            self._upload = threading.Thread(target=self._save, args=(write, history.step, stops), name="checkpoint")
+            self._upload.start()
         self._saved_at = time.monotonic()
         if stops:
             raise KeyboardInterrupt
 
-    def _save(self, history: History, stops: bool) -> None:
-        notes = {"attempts": [*self._earlier, self._here | {"until_step": history.step}]}
+    def _await_upload(self) -> None:
+        if self._upload:
+            self._upload.join()
+
+    def _save(self, write: Callable[[Path], None], step: int, stops: bool) -> None:
         try:
-            with self._context.checkpoints.adding(history.step) as path:
-                save_checkpoint(path, self._trainer, history, notes)
+            with self._context.checkpoints.adding(step) as path:
+                write(path)
         except (JobError, OSError) as error:  # the store may be back before the training ends
-            self._context.note(f"the checkpoint of step {history.step} was not saved: {error}")
+            self._context.note(f"the checkpoint of step {step} was not saved: {error}")
         else:
             if stops:
-                self._context.note(f"saved after step {history.step}; run it again to resume")
+                self._context.note(f"saved after step {step}; run it again to resume")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sed_components.job import Context, Step
 from sed_components.steps.files import CURVES, MODEL, SHARD, labels_file
+from sed_components.steps.watchdog import watchdog
 from sed_components.stores.base import Outcome
 from sed_core.base import formats
 from sed_core.base.settings import Settings
@@ -24,21 +25,24 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     from sed_components.steps.experiment import Experiment
     from sed_components.steps.resuming import Resumable
     from sed_core.inference.device import choose_device, prepare_process
-    from sed_core.training.loop import train
+    from sed_core.training.loop import History, train
     from sed_core.training.memory import explaining_memory
 
     prepare_process(config.recipe.train.threads, config.recipe.train.deterministic)
     shards = [folder / SHARD for name, folder in context.inputs.items() if name != "labels"]
-    with explaining_memory(config.recipe):
+    with explaining_memory(config.recipe), watchdog() as feed:
         parts = [Corpus.load(context.inputs["labels"] / labels_file(subset)) for subset in config.subsets]
         corpus = replace(parts[0], clips=tuple(clip for part in parts for clip in part.clips))
         experiment = Experiment(config.recipe, corpus, shards, config.seed, choose_device())
         resumable = Resumable(trainer := experiment.trainer, context)
+
+        def between_steps(history: History) -> None:
+            feed()
+            resumable.between_steps(history)
+
         # After the last step, the quickest way to lose nothing is to finish.
         with resumable.deferring_signals():
-            history = train(
-                trainer, experiment.validation_f1, context.progress, resumable.history(), resumable.between_steps
-            )
+            history = train(trainer, experiment.validation_f1, context.progress, resumable.history(), between_steps)
             experiment.model.save(context.out / MODEL)
     formats.write_json(context.out / CURVES, "curves", {"points": history.curves})
     metrics: dict[str, float] = {

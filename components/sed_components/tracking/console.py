@@ -22,9 +22,15 @@ class _Running:
     first: tuple[float, int] | None = None
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A pre-empted pod loses its reader first, and must still save its training."""
+        self.quiet = True
+
+
 class ConsoleTracker(Tracker):
     def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = _Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
         columns = TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[state]}")
         self._bars = Progress(*columns, console=self._console, transient=True, disable=not self._console.is_terminal)
         self._running: dict[str, _Running] = {}

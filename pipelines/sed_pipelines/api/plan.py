@@ -1,5 +1,6 @@
 """What a study would do."""
 
+import math
 import os
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,8 @@ from sed_pipelines.api.options import (
     store_uri,
 )
 from sed_pipelines.graph.jobs import StudyGraph
-from sed_pipelines.study.estimates import disk_bytes, downloads
+from sed_pipelines.runners.kubeflow.batches import Batching
+from sed_pipelines.study.estimates import disk_bytes, downloads, youtube_hours
 from sed_pipelines.study.planner import plan_study
 from sed_pipelines.study.settings import Cell, Study
 
@@ -36,11 +38,19 @@ class Plan:
     cached: int
     downloads: list[str]
     disk_bytes: dict[str, int]
+    # The most that a Kubeflow run takes, with KFP's drivers.
+    pods: int
+    # By data set, for those that need YouTube.
+    youtube_hours: dict[str, int]
     rows: list[dict[str, Any]] = field(repr=False)
 
     @property
     def to_train(self) -> int:
         return self.trainings - self.cached
+
+    @property
+    def tables_without_youtube(self) -> list[str]:
+        return [name for name, table in self.study.tables.items() if not self.youtube_hours.keys() & table.datasets]
 
     @property
     def cells(self) -> "DataFrame":
@@ -67,7 +77,7 @@ def plan(
 
     Returns:
         `cells`, a DataFrame with each arm and seed's state; the counts `trainings`, `cached` and `to_train`;
-        `downloads`; and a rough `disk_bytes` by kind.
+        `downloads` and `youtube_hours`; a rough `disk_bytes` by kind; and the most `pods` on Kubeflow.
 
     Raises:
         InputError: The study or an option is wrong.
@@ -86,6 +96,8 @@ def plan(
         sum(states[cells[0]] in (_CACHED, _TRAINED) for cells in trainings),
         [f"{name}: {what}" for name, items in wanted.items() for what, _ in items],
         disk_bytes(planned, {name: _clips_in(source.path) for name, source in planned.datasets.items()}),
+        Batching(planned).most_pods,
+        {name: math.ceil(hours) for name in wanted if (hours := youtube_hours(planned.datasets[name]))},
         [vars(cell) | {"state": states[cell], "training_of": owner[cell]} for cell in planned.cells],
     )
 

@@ -27,7 +27,11 @@ def side_by_side(study: Study) -> int:
 class LocalRunner:
     """Jobs that use the device or a user's code run in processes of their own, and the others in this one."""
 
-    def __init__(self, graph: StudyGraph, tracker: Tracker, at_once: int | None = None) -> None:
+    def __init__(
+        self, graph: StudyGraph, tracker: Tracker, at_once: int | None = None, logs_cached: bool = True
+    ) -> None:
+        """Without `logs_cached`, the tracker hears nothing of jobs that the store has."""
+        self._logs_cached = logs_cached
         self._graph, self._tracker, self._slots = graph, tracker, at_once or side_by_side(graph.study)
         self._seen, self._done, self._order = set[Node](), set[Node](), count()
         self._waiting_for: dict[Node, list[Node]] = defaultdict(list)
@@ -66,7 +70,10 @@ class LocalRunner:
     def _require(self, node: Node) -> None:
         if node not in self._seen:
             self._seen.add(node)
-            self._consider(node)
+            if self._logs_cached or not self._graph.has(node):
+                self._consider(node)
+            else:
+                self._done.add(node)
 
     def _consider(self, node: Node) -> None:
         for earlier in (needs := self._graph.needs(node)):

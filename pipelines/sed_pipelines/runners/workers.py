@@ -7,6 +7,7 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -33,11 +34,13 @@ serve(int(sys.argv[1]))
 
 def serve(descriptor: int) -> None:
     """Do the parent's jobs until one fails, or the parent hangs up."""
-    parent = Connection(descriptor)
+    # A training's checkpoints are saved, and reported on, by a thread.
+    parent, sending = Connection(descriptor), threading.Lock()
 
     def send(method: str, arguments: tuple[object, ...]) -> None:
         try:
-            parent.send((method, arguments[1:]))
+            with sending:
+                parent.send((method, arguments[1:]))
         except OSError:  # the parent was killed
             if method in ("started", "progress"):
                 signal.raise_signal(signal.SIGTERM)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sed_components.benchmark_data.catalogue import BENCHMARKS, YOUTUBE_CLIP_BYTES
+from sed_components.benchmark_data.catalogue import BENCHMARKS, YOUTUBE_CLIP_BYTES, YOUTUBE_CLIPS_AN_HOUR
 from sed_components.steps.ingest import SourceConfig
 from sed_pipelines.study.settings import Study
 
@@ -25,6 +25,13 @@ def downloads(source: SourceConfig) -> list[tuple[str, int]]:
         else:
             found[f"{part.archive.name} (its size is known only to Zenodo)"] = part.clips * _WAV_CLIP_BYTES
     return list(found.items())
+
+
+def youtube_hours(source: SourceConfig) -> float:
+    parts = BENCHMARKS[source.benchmark].parts if source.benchmark and not source.path else ()
+    return (
+        sum(part.clips for part in (part.instead or part for part in parts) if not part.archive) / YOUTUBE_CLIPS_AN_HOUR
+    )
 
 
 def _clips(source: SourceConfig, found: int) -> int:

@@ -90,6 +90,10 @@ class Study(Settings):
     def seed_values(self) -> Sequence[int]:
         return range(self.seeds) if isinstance(self.seeds, int) else self.seeds
 
+    @property
+    def is_sized_for_cpus(self) -> bool:
+        return all(arm.train.threads for arms in self.grid.values() for arm in arms.values())
+
     def require_data(self) -> None:
         for name, source in self.datasets.items():
             option = "PATH" if len(self.datasets) == 1 else f"{name}=PATH"

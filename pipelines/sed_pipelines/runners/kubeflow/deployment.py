@@ -3,17 +3,25 @@
 from dataclasses import dataclass
 
 VOLUME_PATH = "/data"
-REQUIRED_SECRET_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
-OPTIONAL_SECRET_KEYS = (
+_SECRET_KEYS = (
+    "AWS_ACCESS_KEY_ID",
     "AWS_DEFAULT_REGION",
     "AWS_ENDPOINT_URL",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
     "MLFLOW_TRACKING_PASSWORD",
     "MLFLOW_TRACKING_TOKEN",
     "MLFLOW_TRACKING_URI",
     "MLFLOW_TRACKING_USERNAME",
+    "SEDLAB_CACHE",
     "SEDLAB_KFP_URL",
     "SEDLAB_MLFLOW_URL",
+    "SEDLAB_STALL_SECONDS",
+    "SEDLAB_YOUTUBE_CLIPS_AN_HOUR",
+    "SEDLAB_YOUTUBE_COOKIES",
 )
+# The variable under which a pod gets each key. KFP's launcher would take AWS_* for its own uploads.
+SECRET_VARIABLES = {key: f"SEDLAB_{key}" if key.startswith("AWS_") else key for key in _SECRET_KEYS}
 
 
 @dataclass(frozen=True)
