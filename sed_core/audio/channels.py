@@ -19,7 +19,7 @@ _OPPOSED_IN_EVENTS, _EVENT_RISE = -0.8, 1.5
 # Every so many samples are enough for a correlation.
 _STRIDE = 7
 # Levels are measured over this many samples. From fewer frames than this, nothing shows that a channel is steady.
-_FRAME, _FEWEST_FRAMES = 1024, 8
+_FRAME, _FEWEST_FRAMES, _SAMPLED_FRAME = 1024, 8, 32
 # How far a channel's loudest frames rise above its quiet ones: at most in a dead one, at least in a live one.
 _STEADY_DB, _LIVELY_DB = 3.0, 8.0
 
@@ -38,7 +38,8 @@ def channel_weights(blocks: Blocks, channels: int, wanted: Channel, origin: obje
     correlation, in_events = _correlation(overall), _correlation(of_events)
     if correlation.min() > _ALIKE and in_events.min() > _OPPOSED_IN_EVENTS:
         return weights
-    weights[_dead_channels(blocks())] = 0
+    if _differ_in_background(blocks()):
+        weights[_dead_channels(blocks())] = 0
     kept = np.flatnonzero(weights)
     loudest = kept[np.diag(overall)[kept].argmax()]
     weights[(correlation[loudest] < _OPPOSED) | (in_events[loudest] < _OPPOSED_IN_EVENTS)] *= -1
@@ -55,9 +56,10 @@ def _covariances(blocks: Iterable[NDArray[Any]], channels: int) -> tuple[NDArray
     size, by_frame = _FRAME // _STRIDE, [np.zeros((0, channels, channels), np.float32)]
     for block in blocks:
         if len(samples := block[::_STRIDE]) >= size:
-            rows = np.ascontiguousarray(samples[: len(samples) // size * size].T, np.float64)
-            frames = (rows - rows.mean(axis=1, keepdims=True)).reshape(channels, -1, size)
-            by_frame.append(np.einsum("afs,bfs->fab", frames, frames).astype(np.float32))
+            rows = np.ascontiguousarray(samples[: len(samples) // size * size].T, np.float32)
+            rows -= rows.mean(axis=1, keepdims=True)
+            frames = rows.reshape(channels, -1, size)
+            by_frame.append(np.einsum("afs,bfs->fab", frames, frames))
     every, nothing = np.concatenate(by_frame), np.zeros((channels, channels))
     if len(every) < _FEWEST_FRAMES:
         return every.sum(axis=0, dtype=np.float64), nothing
@@ -67,18 +69,30 @@ def _covariances(blocks: Iterable[NDArray[Any]], channels: int) -> tuple[NDArray
     return every.sum(axis=0, dtype=np.float64), added.sum(axis=0) if stands_out else nothing
 
 
-def _dead_channels(blocks: Iterable[NDArray[Any]]) -> NDArray[np.intp]:
-    """Those that hold only steady noise, louder than the background of a channel in which something happens."""
+def _levels(blocks: Iterable[NDArray[Any]], every: int = 1) -> NDArray[np.floating] | None:
+    """The frames' levels, sorted, as (whole band or differences, channel, frame). None for too few frames."""
     powers = []
     for block in blocks:
-        rows = np.ascontiguousarray(block[: len(block) // _FRAME * _FRAME].T, np.float32)
-        frames = rows.reshape(len(rows), -1, _FRAME)
+        chosen = block[: len(block) // _FRAME * _FRAME].reshape(-1, _FRAME, block.shape[1])[::every]
+        frames = np.ascontiguousarray(chosen.transpose(2, 0, 1), np.float32)
         # Differences leave out rumble, whose level wanders from frame to frame and hides what happens above it.
         powers.append(np.stack([frames.var(axis=2), np.diff(frames).var(axis=2)]))
     if not powers or (power := np.concatenate(powers, axis=2)).shape[2] < _FEWEST_FRAMES:
+        return None
+    return np.asarray(10 * np.log10(np.sort(power) + 1e-20))
+
+
+def _differ_in_background(blocks: Iterable[NDArray[Any]]) -> bool:
+    """From a few frames, which spares most recordings the full search for a dead channel."""
+    levels = _levels(blocks, _SAMPLED_FRAME)
+    return levels is None or bool(np.ptp(levels[:, :, levels.shape[2] // 10], axis=1).max() > _STEADY_DB / 2)
+
+
+def _dead_channels(blocks: Iterable[NDArray[Any]]) -> NDArray[np.intp]:
+    """Those that hold only steady noise, louder than the background of a channel in which something happens."""
+    if (levels := _levels(blocks)) is None:
         return np.zeros(0, np.intp)
-    # Each is (whole band or differences, channel). A recorder may click once as it starts.
-    levels = 10 * np.log10(np.sort(power) + 1e-20)
+    # A recorder may click once as it starts.
     quiet, loud = levels[:, :, levels.shape[2] // 10], levels[:, :, -2]
     lively = (loud - quiet >= _LIVELY_DB).any(axis=0)
     if not lively.any():
