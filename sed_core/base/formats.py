@@ -19,6 +19,7 @@ VERSIONS = {
     "corpus": 2,
     "curves": 1,
     "detector": 1,
+    "fingerprint": 1,
     "listing": 1,
     "manifest": 1,
     "model": 2,

@@ -35,6 +35,9 @@ class TimeGrid:
     def ceil(self, times: Ints) -> Ints:
         return -self.floor(-times)
 
+    def nearest(self, times: Ints) -> Ints:
+        return (2 * times * self.sample_rate // (self.hop * SECOND) + 1) // 2
+
     def edges(self, frames: int, duration: int) -> Ints:
         """The boundaries of up to `frames` frames, ending with the clip."""
         edges = microseconds(np.arange(frames + 1) * self.frame_seconds)

@@ -1,7 +1,7 @@
 """The one form that every data set takes. Nothing after it knows where the data came from."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +40,11 @@ class Clip:
     def subset(self) -> str:
         """strong, weak or unlabelled for a training clip; else validation or test."""
         return self.supervision if self.split == "train" else self.split
+
+    def with_classes(self, classes: Collection[str]) -> "Clip":
+        """Without the labels of any other."""
+        events = tuple(event for event in self.events if event[0] in classes)
+        return replace(self, tags=tuple(tag for tag in self.tags if tag in classes), events=events)
 
 
 class Missing(NamedTuple):
@@ -145,6 +150,12 @@ class Corpus:
         content["clips"] = [Clip(**_tupled(clip)) for clip in content["clips"]]
         content["missing"] = [Missing(**_tupled(each)) for each in content["missing"]]
         return cls(**_tupled(content))
+
+    @classmethod
+    def load_parts(cls, paths: Iterable[Path]) -> "Corpus":
+        """Subsets that were saved one by one."""
+        parts = list(map(cls.load, paths))
+        return replace(parts[0], clips=tuple(clip for part in parts for clip in part.clips))
 
 
 def _tupled(record: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from sed_core.base.timegrid import Ints
 
@@ -59,6 +59,11 @@ class Events:
     @property
     def rows(self) -> Ints:
         return np.stack([self.clip, self.label, self.onset, self.offset], axis=1)
+
+    @property
+    def follows(self) -> NDArray[np.bool_]:
+        """Whether the event before is of the same clip and class."""
+        return np.asarray(np.diff(self.clip * self.classes + self.label, prepend=-1) == 0)
 
     @cached_property
     def counts(self) -> Ints:

@@ -10,15 +10,15 @@ from sed_core.frontends.config import FeatureConfig
 
 # A class is named if this share of its events would be lost.
 _NOTABLE = 0.1
-# Finer frames than this are not worth training.
-_FINEST_SECONDS = 0.002
+_REMEDY = "run the study `auto`, or give this arm a derived front end with --set auto=front-end"
 
 
-def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int) -> Iterator[str]:
-    """`grid` is the features'. The held-out labels are not looked at."""
+def resolution_notes(
+    corpus: Corpus, grid: TimeGrid, time_pool: int, median: int, keeps_apart: bool = False
+) -> Iterator[str]:
+    """`grid` is the features'. With `keeps_apart` the targets have gaps. The held-out labels are not looked at."""
     events = corpus.events(corpus.subset("strong", "validation"))
-    follows = (np.diff(events.clip) == 0) & (np.diff(events.label) == 0)
-    gaps = np.r_[np.inf, np.where(follows, events.onset[1:] - events.offset[:-1], np.inf)][: len(events)]
+    gaps = np.where(events.follows & (not keeps_apart), events.onset - np.roll(events.offset, 1), np.inf)
     frame = grid.pooled(time_pool).frame_seconds
     least = frame * (median // 2 + 1)
     kinds = {
@@ -31,16 +31,8 @@ def resolution_notes(corpus: Corpus, grid: TimeGrid, time_pool: int, median: int
         if not lost:
             continue
         shares = ", ".join(f"{np.mean(own < least):.0%} of {name!r}" for name, own in lost.items())
-        needed = {
-            name: float(np.sort(own)[max(0, int(np.ceil(_NOTABLE * len(own))) - 1)]) for name, own in lost.items()
-        }
         setup = f"frames of {frame * 1000:.3g} ms" + (f" and a median of {median}" if median > 1 else "")
-        note = f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}"
-        if reachable := [each for each in needed.values() if each >= _FINEST_SECONDS]:
-            note += f"; use {_settings_for(min(reachable), grid, time_pool)}"
-        if touching := [repr(name) for name, each in needed.items() if each < _FINEST_SECONDS]:
-            note += f"; no frame length suits {', '.join(touching)}, where that is under {_FINEST_SECONDS * 1000:g} ms"
-        yield note
+        yield f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}; {_REMEDY}"
 
 
 def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:
@@ -51,10 +43,3 @@ def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:
         yield f"it {hears}, and recordings go up to {highest / 1000:g} kHz; to hear more, raise features.sample_rate"
     if lowest < min(highest, features.top_hz):
         yield f"it {hears}, and can learn that some recordings end at {lowest / 1000:g} kHz; see features.max_hz"
-
-
-def _settings_for(seconds: float, grid: TimeGrid, time_pool: int) -> str:
-    if frames := int(seconds / grid.pooled(time_pool).frame_seconds):
-        return f"postprocess.median={2 * frames - 1}"
-    hop = 2 ** max(2, int(np.log2(seconds * grid.sample_rate / time_pool)))
-    return f"features.hop={hop}, features.n_fft={4 * hop} and postprocess.median=1"

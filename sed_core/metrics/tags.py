@@ -1,9 +1,13 @@
-"""Clip-level metrics, for clips whose labels have no times."""
+"""Metrics of tags: those of whole clips, for labels without times, and those of frames."""
+
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sed_core.base.timegrid import Ints
+from sed_core.corpus.events import Events
+from sed_core.corpus.scores import Scores
 from sed_core.metrics.f1 import Counts
 
 
@@ -22,3 +26,16 @@ def average_precision(scores: NDArray[np.floating], tagged: NDArray[np.bool_], w
         if hits.any():
             by_class[label] = (hits * hits.cumsum() / np.maximum(clips.cumsum(), 1)).sum() / hits.sum()
     return by_class
+
+
+def frame_average_precision(scores: Scores, truth: Events) -> NDArray[np.float64]:
+    """By class. A frame belongs to an event if its middle does."""
+    active = np.zeros(scores.values.shape, bool)
+    for clip, (start, stop) in enumerate(pairwise(scores.starts)):
+        edges = scores.edges[start + clip : stop + clip + 1]
+        middles = (edges[:-1] + edges[1:]) // 2
+        own = slice(truth.bounds[clip * truth.classes], truth.bounds[(clip + 1) * truth.classes])
+        firsts, ends = (start + np.searchsorted(middles, times[own]) for times in (truth.onset, truth.offset))
+        for label, first, end in zip(truth.label[own], firsts, ends, strict=True):
+            active[label, first:end] = True
+    return average_precision(scores.values.T, active.T, np.ones(active.shape[1], np.int64))

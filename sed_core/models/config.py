@@ -21,6 +21,8 @@ class CnnConfig(Settings):
     # A clip scores its frames' mean, weighted by their own scores to this power. 1 is linear softmax.
     # None is the network's own way: attention, or a tag token.
     pooling_power: float | None = setting(None, at_least=0, at_most=16)
+    # This many networks share out each batch, and their probabilities are averaged.
+    members: int = setting(1, at_least=1, at_most=64)
 
     def check(self) -> None:
         require(len(self.channels) == len(self.pools) > 0, "channels and pools need one entry for each block")
@@ -52,6 +54,8 @@ class CrnnConfig(CnnConfig):
     gru_layers: int = setting(2, at_least=1, at_most=_DEEPEST)
     # Each of the GRU's steps gives this many output frames, which makes edges finer at almost no cost.
     subframes: int | None = setting(None, at_least=1)
+    # The frames' probability before training. From a half, the first steps only learn that classes are rare.
+    prior: float | None = setting(None, above=0, below=1)
 
     def check(self) -> None:
         super().check()
@@ -121,6 +125,7 @@ class UserModelConfig(Plugin):
 
     pooling_power: float = setting(1.0, at_least=0, at_most=16)
     frequency_pool: ClassVar[int] = 1
+    members: ClassVar[int] = 1
 
     @property
     def time_pool(self) -> int:

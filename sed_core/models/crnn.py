@@ -1,5 +1,6 @@
 """The CRNN of the FPSL paper, with plain or frequency dynamic convolutions."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -34,6 +35,8 @@ class Crnn(Network):
         self.dropout = nn.Dropout(config.dropout)
         self.frame_head = nn.Linear(2 * config.gru_width, self.subframes * classes)
         self.attention_head = nn.Linear(2 * config.gru_width, self.subframes * classes)
+        if config.prior:
+            nn.init.constant_(self.frame_head.bias, math.log(config.prior / (1 - config.prior)))
 
     def predict(self, features: Tensor, groups: tuple[int, ...], valid: Tensor | None) -> Prediction:
         states = self.dropout(self.gru(self.cnn(features, groups)))

@@ -8,6 +8,7 @@ import torch
 from sed_core.base.errors import InputError, JobError
 from sed_core.base.plugins import bind
 from sed_core.models.config import ModelConfig, UserModelConfig
+from sed_core.models.ensemble import Ensemble
 from sed_core.models.network import Network
 from sed_core.models.user_network import UserNetwork
 
@@ -21,6 +22,11 @@ BUILT_IN = {
 
 def build_network(config: ModelConfig, features: int, classes: int) -> Network:
     """A plain one. `accelerated.swap` makes it quick."""
+    members = [_build_one(config, features, classes) for _ in range(config.members)]
+    return Ensemble(members) if config.members > 1 else members[0]
+
+
+def _build_one(config: ModelConfig, features: int, classes: int) -> Network:
     if isinstance(config, UserModelConfig):
         built = bind(config, features=features, classes=classes, pooling_power=config.pooling_power)
         network: Network = UserNetwork(built() if isinstance(built, partial) else built, config.kind, classes)

@@ -32,7 +32,9 @@ class Writer:
     # The data sets whose audio the page may hold.
     audible: Sequence[str] = ()
 
-    def write(self, name: str, description: str, missing: str, notes: Sequence[str]) -> Report:
+    def write(
+        self, name: str, description: str, missing: str, notes: Sequence[str], derived: Mapping[str, Sequence[str]]
+    ) -> Report:
         """Writes each table and figure, and returns the report that shows them."""
         # A name such as "$5" is text, and one in a script that the font lacks is no fault.
         with matplotlib.rc_context({"text.parse_math": False}), warnings.catch_warnings():
@@ -48,7 +50,7 @@ class Writer:
                 sections[f"Why these scores on {dataset}"] = list(self._diagnosis(dataset))
         markup.write_csv(self.out / "results.csv", [RESULT_COLUMNS, *self.findings.results()])
         summary = [block for block in (*results, *claims) if isinstance(block, Grid)]
-        lists = {"Deviations from the paper": verdicts.deviations(self.findings), "Notes on the data": notes}
+        lists = {"Deviations from the paper": verdicts.deviations(self.findings), **derived, "Notes on the data": notes}
         return Report(name, description, [missing, verdicts.bars(self.findings)], summary, sections, lists)
 
     def _saved(self, name: str, grid: Grid, records: Records) -> list[Grid]:

@@ -21,11 +21,15 @@ class Examples(NamedTuple):
     lengths: Tensor
 
 
-def roll(x: Tensor, shift: Tensor, lengths: Tensor) -> Tensor:
-    """Shift each clip of (clip, frame, …) later by its own amount, circularly within its valid frames."""
+def roll(x: Tensor, shift: Tensor, lengths: Tensor, speed: Tensor | None = None) -> Tensor:
+    """Shift each clip of (clip, frame, …) later by its own amount, circularly within its valid frames.
+
+    At another `speed` than 1, frames are skipped or repeated.
+    """
     frame = torch.arange(x.shape[1], device=x.device)
     lengths = lengths[:, None].clamp(1, x.shape[1])
-    source = torch.where(frame < lengths, (frame - shift[:, None]) % lengths, frame)
+    played = frame if speed is None else ((frame + 0.5) * speed[:, None]).long()
+    source = torch.where(frame < lengths, (played - shift[:, None]) % lengths, frame)
     first_rows = torch.arange(len(x), device=x.device)[:, None] * x.shape[1]
     return x.flatten(0, 1).index_select(0, (first_rows + source).flatten()).view(x.shape)
 
@@ -43,7 +47,7 @@ def augment(batch: Tensors, recipe: Recipe, normaliser: Normaliser, teacher_view
     decibels, lengths = batch["decibels"], batch["lengths"]
     mixup, strong_clips = recipe.train.augment.mixup, recipe.train.batch.strong
     if "shift" in batch:
-        decibels = roll(decibels, batch["shift"], lengths)
+        decibels = roll(decibels, batch["shift"], lengths, batch.get("speed"))
     labels = _labels(batch, recipe) | _foreground(decibels, batch, recipe)
     if "pitch" in batch:
         bands = torch.arange(decibels.shape[2], device=decibels.device) - batch["pitch"][:, None, None]
@@ -87,9 +91,12 @@ def _labels(batch: Tensors, recipe: Recipe) -> Tensors:
     if "strong" in batch:
         targets, frame_length = batch["strong"], pool if recipe.train.targets == "cover" else 1
         if "shift" in batch:
-            targets = roll(targets, batch["shift"][:clips] // frame_length, batch["lengths"][:clips] // frame_length)
+            shift, lengths = (batch[name][:clips] // frame_length for name in ("shift", "lengths"))
+            targets = roll(targets, shift, lengths, batch["speed"][:clips] if "speed" in batch else None)
         if recipe.train.targets == "centre":
             targets = targets[:, pool // 2 :: pool][:, : targets.shape[1] // pool]
+        elif recipe.train.targets == "nearest":
+            targets = targets[:, : targets.shape[1] // pool * pool].unflatten(1, (-1, pool)).float().mean(2)
         targets = mix(targets.float(), batch, 0, union) if "share" in batch else targets.float()
         labels["strong"] = targets * _unmasked(batch, targets.shape[1], pool) if "time_mask" in batch else targets
     if "weak" in batch:

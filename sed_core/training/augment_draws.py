@@ -43,6 +43,11 @@ def draw_augmentation(recipe: Recipe, seed: int, step: int) -> Draws:
         draws["pitch"] = np.rint(rng.uniform(-1, 1, clips) * config.pitch * recipe.features.bands).astype(np.int64)
     if config.clicks:
         draws |= _clicks(config.clicks, clips, recipe.features, rng)
+    if config.stretch and "strong" in sizes:
+        draws.setdefault("shift", np.zeros(clips, np.int64))
+        # Slowing a tagged clip down could push its event out of the window.
+        draws["speed"] = np.ones(clips, np.float32)
+        draws["speed"][: sizes["strong"]] = config.stretch ** rng.uniform(-1, 1, sizes["strong"])
     return draws
 
 

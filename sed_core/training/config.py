@@ -38,6 +38,8 @@ class BatchConfig(Settings):
     separate: bool = False
     # Where weak clips are scarce, their part of the batch and the weight of their losses shrink to their share.
     follow_corpus: bool = False
+    # This share of the labelled windows is drawn by class: first a class, and then a window that holds it.
+    by_class: float | None = setting(None, above=0, at_most=1)
 
     def check(self) -> None:
         require(self.strong + self.weak > 0, "strong or weak must be above 0")
@@ -110,6 +112,8 @@ class AugmentConfig(_Extensible):
     filter: FilterAugmentConfig | None = None
     # Each clip moves up or down by at most this share of the mel bands.
     pitch: float | None = setting(None, above=0, at_most=0.5)
+    # Each strongly labelled clip plays faster or slower by up to this factor, at the same pitch.
+    stretch: float | None = setting(None, above=1, at_most=4)
     # This share of the labelled clips in a batch is replaced by generated noise without events.
     plain_noise: float | None = setting(None, above=0, at_most=0.5)
     # This share of the clips gets a one-sample click, which is no event.
@@ -210,7 +214,10 @@ class TrainConfig(Settings):
     epochs: int | None = setting(None, at_least=0, at_most=1_000_000_000)
     batch: BatchConfig
     # "cover" marks each output frame that an event touches; "centre" samples one input frame of each, as ConformerSED.
-    targets: Literal["cover", "centre"] = "cover"
+    # "nearest" rounds an event's edges to input frames, and an output frame gets the mean of its own.
+    targets: Literal["cover", "centre", "nearest"] = "cover"
+    # In the targets, events of one class lie at least this many output frames apart, so that they do not merge.
+    target_gap: int | None = setting(None, at_least=1, at_most=1000)
     augment: AugmentConfig = AugmentConfig()
     loss: LossConfig = LossConfig()
     optimiser: OptimiserConfig = OptimiserConfig()
@@ -240,6 +247,11 @@ class Recipe(InferenceConfig):
 
     def check(self) -> None:
         super().check()
+        batch, members = self.train.batch, self.model.members
+        require(
+            members == 1 or (not batch.separate and sum(batch.sizes.values()) >= 2 * members),
+            "model.members share out the batch, which needs two clips for each, and train.batch.separate=false",
+        )
         bands = self.train.augment.filter
         require(
             bands is None or not self.features.is_log_mel or bands.bands[1] * bands.narrowest <= self.features.mels,

@@ -138,7 +138,7 @@ class Trainer:
             self.sources["weak"] = bags.share_tags(
                 self._bags, predict(self.student, self.normaliser, batches, self.recipe)[1]
             )
-        inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1)
+        inputs = draw_batch(self.sources, config.batch.sizes, self.seed, update - 1, config.batch.by_class)
         if self._noise and config.augment.plain_noise:
             inputs = with_plain_noise(
                 inputs, self._noise, self.recipe.features.padding, config.augment.plain_noise, self.seed, update

@@ -1,7 +1,7 @@
 """The names of the files that steps hand to each other. A name that ends with a slash is a folder's."""
 
 INGESTED, LISTINGS, GENERATED = "ingested.json", "listings/", "generated"
-CORPUS = "corpus.json"
+CORPUS, FINGERPRINT_FILE = "corpus.json", "fingerprint.json"
 SHARD = "shard.safetensors"
 MODEL, CURVES = "model", "curves.json"
 SCORES, EVENTS, CHOICES = "scores/", "events/", "postprocessing.json"

@@ -38,6 +38,8 @@ class ReportConfig(Settings):
     metrics: MetricsConfig
     cells: tuple[ReportedCell, ...]
     notes: tuple[str, ...]
+    # What `auto` chose and why, by heading.
+    derived: tuple[tuple[str, tuple[str, ...]], ...]
     tuned: tuple[str, ...]
     paper: Paper | None
     standings: tuple[Standing, ...]
@@ -89,7 +91,7 @@ def run(config: ReportConfig, context: Context) -> Outcome:
     undone = [f"{cell.arm} (seed {cell.seed}, {cell.dataset})" for cell in config.cells if not cell.size]
     missing = f"Missing results: {some_of(undone, 50)}. Run the study again to complete it." if undone else ""
     writer = Writer(findings, dict(config.tables), dict(config.figures), config.page, context.out, config.audible)
-    report = writer.write(config.name, config.description, missing, config.notes)
+    report = writer.write(config.name, config.description, missing, config.notes, dict(config.derived))
     for name, text in {PAGE: report.as_html(), MARKDOWN: report.as_markdown(), TEXT: report.as_text()}.items():
         (context.out / name).write_text(text, encoding="utf-8")
     return Outcome({"complete": not undone}, {"cells_done": len(config.cells) - len(undone)})

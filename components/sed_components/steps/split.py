@@ -21,9 +21,8 @@ class SplitConfig(Settings):
 
 def _labelled(clip: Clip, classes: tuple[str, ...]) -> Clip:
     """Only what training depends on. A training clip's name is none of it."""
-    tags, events = tuple(tag for tag in clip.tags if tag in classes), tuple(e for e in clip.events if e[0] in classes)
-    path = "" if clip.split == "train" else clip.path
-    return Clip(path, clip.sha256, clip.duration, clip.split, clip.supervision, tags, events)
+    path, clip = "" if clip.split == "train" else clip.path, clip.with_classes(classes)
+    return Clip(path, clip.sha256, clip.duration, clip.split, clip.supervision, clip.tags, clip.events)
 
 
 def run(config: SplitConfig, context: Context) -> Outcome:

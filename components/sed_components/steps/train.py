@@ -1,6 +1,6 @@
 """Train: shards and training labels become a model. It sees validation's labels only if it selects by them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sed_components.job import Context, Step
 from sed_components.steps.files import CURVES, MODEL, SHARD, labels_file
@@ -31,8 +31,7 @@ def run(config: TrainJobConfig, context: Context) -> Outcome:
     prepare_process(config.recipe.train.threads, config.recipe.train.deterministic)
     shards = [folder / SHARD for name, folder in context.inputs.items() if name != "labels"]
     with explaining_memory(config.recipe), watchdog() as feed:
-        parts = [Corpus.load(context.inputs["labels"] / labels_file(subset)) for subset in config.subsets]
-        corpus = replace(parts[0], clips=tuple(clip for part in parts for clip in part.clips))
+        corpus = Corpus.load_parts(context.inputs["labels"] / labels_file(subset) for subset in config.subsets)
         experiment = Experiment(config.recipe, corpus, shards, config.seed, choose_device())
         resumable = Resumable(trainer := experiment.trainer, context)
 

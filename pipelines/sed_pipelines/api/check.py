@@ -2,17 +2,24 @@
 
 import tempfile
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sed_components.sources import AudioPlace
+from sed_core.audio.survey import take_fingerprint
 from sed_core.base.errors import InputError, Problems
 from sed_core.base.plugins import imports_undone
 from sed_core.base.timegrid import SECOND
 from sed_core.corpus.clips import Corpus, CorpusError
 from sed_core.corpus.config import DataConfig
 from sed_core.corpus.facts import CorpusFacts
+from sed_core.corpus.fingerprint import CorpusFingerprint
+from sed_core.frontends.config import Channel
 from sed_core.layouts.own_folder import load_corpus
 from sed_pipelines.api.options import Names, Overrides, Place, StudyOption, request_of
+from sed_pipelines.auto.explanation import by_arms, explained, scarcity_notes
+from sed_pipelines.auto.rules import derive
 from sed_pipelines.study.fitting import arm_notes, fit_arm
 from sed_pipelines.study.planner import plan_study
 
@@ -27,6 +34,8 @@ class Checked:
     corpus: Corpus = field(repr=False)
     readings: list[str]
     notes: list[str]
+    # By heading, what `auto` would choose and why, with guesses in place of its trials.
+    derived: dict[str, list[str]]
 
     @property
     def clips(self) -> "DataFrame":
@@ -82,11 +91,22 @@ def check(data: Place, *, study: StudyOption = "quick", only: Names = (), overri
                 corpus, problems = load_corpus(files, config.data or DataConfig()), []
             except CorpusError as error:
                 corpus, problems = error.corpus, error.problems
-    fitted, unfit = {}, Problems()
-    for arm, settings in planned.grid[name].items() if corpus.clips else ():
-        with unfit.caught():
-            fitted[arm] = fit_arm(settings, CorpusFacts.of(corpus), f"the arm {arm}")
-    found = Checked(corpus, list(corpus.readings), [*corpus.notes, *arm_notes(fitted, corpus)])
+        place = AudioPlace(str(config.path), str(config.path))
+
+        @cache
+        def fingerprint_of(channel: Channel) -> CorpusFingerprint:
+            return take_fingerprint(corpus, lambda clip: place.read(clip.path, clip.sha256, Path(scratch)), channel)
+
+        fitted, derived, unfit = {}, {}, Problems()
+        for arm, settings in planned.grid[name].items() if corpus.clips else ():
+            with unfit.caught():
+                if settings.auto and not problems:
+                    measured = fingerprint_of(settings.features.channel)
+                    settings, decisions = derive(settings, measured, planned.metrics.event.collar, f"the arm {arm}")
+                    derived[arm] = explained(measured, decisions)
+                fitted[arm] = fit_arm(settings, CorpusFacts.of(corpus), f"the arm {arm}")
+    notes = [*corpus.notes, *(scarcity_notes(corpus) if derived else ()), *arm_notes(fitted, corpus)]
+    found = Checked(corpus, list(corpus.readings), notes, by_arms(derived, name))
     if problems or unfit:
         (failure := FailedCheckError(*(problems or unfit))).found = found
         raise failure

@@ -126,10 +126,10 @@ def run(
         runner = LocalRunner(graph, tracker, jobs)
         try:
             for dataset in planned.datasets:
-                runner.make([graph.split(dataset)])
+                runner.make(graph.readings(dataset))
                 for note in graph.notes(dataset):
                     console.say(f"Note: {note}")
-            runner.make(graph.goals)
+            runner.make([*(node for dataset in planned.datasets for node in graph.trials(dataset)), *graph.goals])
             report = publish(graph, tracker, mlflow, folder)
         except BaseException as error:
             status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"

@@ -15,12 +15,14 @@ def check_and_show(check: Callable[[], Checked]) -> None:
     except FailedCheckError as error:
         _show(error.found)
         raise
-    print("The corpus can be trained on.")
+    print("The corpus can be trained on. `sedlab run auto --data FOLDER` derives the settings that suit it.")
 
 
 def _show(found: Checked) -> None:
     print(*map(as_text, census(found.corpus)), sep="\n")
     for reading in found.readings[:_MOST_READINGS]:
         print(f"Read: {reading}")
+    for heading, lines in found.derived.items():
+        print(heading, *(f"- {line}" for line in lines), sep="\n")
     for note in found.notes:
         print(f"Note: {note}")

@@ -1,6 +1,6 @@
 """Jobs that name their inputs as references to other jobs. The order of the work follows from those."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,9 +36,9 @@ class Definition:
 
 
 class NotReadyError(JobError):
-    def __init__(self, node: Node, label: str) -> None:
-        super().__init__(f"{node.step.name} {label} has not finished")
-        self.node = node
+    def __init__(self, label: str, *nodes: Node) -> None:
+        super().__init__(f"{nodes[0].step.name} {label} has not finished")
+        self.nodes = nodes
 
 
 class Graph:
@@ -64,7 +64,7 @@ class Graph:
         try:
             return list(dict.fromkeys(reference.node for reference in self.definition(node).inputs.values()))
         except NotReadyError as error:
-            return [error.node]
+            return list(error.nodes)
 
     def job(self, node: Node) -> Job:
         """Raises NotReadyError unless the store holds its inputs."""
@@ -84,9 +84,15 @@ class Graph:
         """Raises NotReadyError unless the node's job is committed."""
         if (job := self.job(node)).key not in self._outputs:
             if (found := self.store.find(job.step.name, job.key)) is None:
-                raise NotReadyError(node, job.label)
+                raise NotReadyError(job.label, node)
             self._outputs[job.key] = found
         return self._outputs[job.key]
+
+    def outputs(self, nodes: Sequence[Node]) -> list[Output]:
+        """Its NotReadyError names all that are missing, so that they can run side by side."""
+        if missing := [node for node in nodes if not self.is_done(node)]:
+            raise NotReadyError(self.definition(missing[0]).label, *missing)
+        return list(map(self.output, nodes))
 
     def is_done(self, node: Node) -> bool:
         try:

@@ -13,7 +13,7 @@ from sed_pipelines.study.settings import Cell
 
 
 def _size(graph: StudyGraph, cell: Cell) -> dict[str, int]:
-    model = graph.study.grid[cell.dataset][cell.arm].model
+    model = graph.arm(cell).model
     size = {"parameters": int(graph.output(graph.train(cell)).outcome.metrics["parameters"])}
     if isinstance(model, ConformerConfig):
         ff_width = model.branch_ff if isinstance(model, EsaNetConfig) else model.ff_width
@@ -57,6 +57,9 @@ def report_job(graph: StudyGraph) -> Job:
         metrics=study.metrics,
         cells=tuple(cells),
         notes=tuple(note for dataset in datasets for note in graph.notes(dataset)),
+        derived=tuple(
+            (heading, tuple(lines)) for name in datasets for heading, lines in graph.explanations(name).items()
+        ),
         tuned=tuple(name for name, arm in study.arms.items() if arm.is_tuned),
         paper=read_paper(study.paper) if study.paper else None,
         standings=tuple(_standing(graph, dataset, arm, dataset in datasets) for dataset, arm in pairs),

@@ -8,7 +8,7 @@ from sed_core.base.settings import fingerprint, flatten, key_form, plain
 from sed_core.corpus.facts import CorpusFacts
 from sed_core.frontends.config import FeatureConfig
 from sed_core.report.config import PageConfig
-from sed_pipelines.study.settings import Arm, Cell, Study
+from sed_pipelines.study.settings import Arm, Cell, Study, Trial
 
 
 class TrackedRuns:
@@ -46,4 +46,6 @@ class TrackedRuns:
         params = {"arm": cell.arm, "seed": cell.seed, "dataset": cell.dataset, **settings}
         name = cell.label if len(self._study.datasets) > 1 else f"{cell.arm}, seed {cell.seed}"
         coverage = ", ".join(f"{subset} {have}/{full}" for subset, (have, full) in facts.coverage.items())
+        if isinstance(cell, Trial):
+            return self._child("trial", cell.label, params, data_digest=data_digest)
         return self._child("arm", name, params, data_digest=data_digest, coverage=coverage)

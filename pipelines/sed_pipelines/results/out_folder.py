@@ -8,6 +8,7 @@ from pathlib import Path
 from sed_core.base import formats, written
 from sed_core.base.errors import InputError
 from sed_core.report.config import DIFFERENCES
+from sed_pipelines.results.derived_study import file_names
 from sed_pipelines.study.settings import Study
 
 DEFAULT_OUT, STUDY_RECORD, RUNS = Path("sedlab-out"), "study.json", "runs.csv"
@@ -26,7 +27,7 @@ class OutFolder:
         tables = ["classes", "errors", *study.tables]
         tables += [name + DIFFERENCES for name, table in study.tables.items() if len(table.arms) > 1]
         names = [f"{name}.{suffix}" for name in tables for suffix in ("csv", "md", "tex")]
-        names += [f"{name}.pdf" for name in study.figures]
+        names += [*(f"{name}.pdf" for name in study.figures), *file_names(study).values()]
         self._require_free([*names, "report.html", "report.md", "results.csv", "data-lock.json", RUNS, STUDY_RECORD])
 
     def fill(self, writers: Mapping[str, Callable[[Path], object]]) -> None:

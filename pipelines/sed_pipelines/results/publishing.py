@@ -14,6 +14,7 @@ from sed_core.base.settings import plain
 from sed_core.report.markup import write_csv
 from sed_pipelines.graph.jobs import StudyGraph
 from sed_pipelines.graph.report_job import report_job
+from sed_pipelines.results.derived_study import file_names, with_derived_arms, write_study_file
 from sed_pipelines.results.out_folder import RUNS, STUDY_RECORD, OutFolder
 from sed_pipelines.study.settings import Study
 
@@ -40,7 +41,12 @@ def publish(graph: StudyGraph, tracker: Tracker, mlflow: MlflowTracker | None, o
     out.fill(
         {
             RUNS: lambda path: write_csv(path, [("dataset", "arm", "seed", "model", "mlflow_run_id"), *records]),
-            STUDY_RECORD: lambda path: write_study(path, graph.study, store, finished),
+            STUDY_RECORD: lambda path: write_study(path, with_derived_arms(graph), store, finished),
+            **{
+                name: partial(write_study_file, graph=graph, dataset=dataset)
+                for dataset, name in file_names(graph.study).items()
+                if graph.decided(dataset)
+            },
             **{name: partial(shutil.copyfile, folder / name) for name in output.files if name != TEXT},
         }
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sed_components.benchmark_data.catalogue import BENCHMARKS, YOUTUBE_CLIP_BYTES, YOUTUBE_CLIPS_AN_HOUR
 from sed_components.steps.ingest import SourceConfig
+from sed_core.frontends.config import FeatureConfig
 from sed_pipelines.study.settings import Study
 
 # Audio unpacks to about twice its archive, and a clip of 44.1 kHz mono takes this much.
@@ -50,9 +51,8 @@ def disk_bytes(study: Study, clips: dict[str, int]) -> dict[str, int]:
     for name, source in study.datasets.items():
         audio |= dict(downloads(source))
         seconds = source.generate.seconds if source.generate else 10.0
-        front_ends = {
-            replace(arm.features, clip_seconds=arm.features.clip_seconds or seconds)
-            for arm in study.grid[name].values()
-        }
+        # What `auto` will derive is not known yet.
+        given = (FeatureConfig() if arm.auto else arm.features for arm in study.grid[name].values())
+        front_ends = {replace(each, clip_seconds=each.clip_seconds or seconds) for each in given}
         shards += _clips(source, clips.get(name, 0)) * sum(2 * each.frames * each.bands for each in front_ends)
     return {"audio": sum(audio.values()), "shards": shards, "trainings": len(study.trainings()) * _TRAINING_BYTES}

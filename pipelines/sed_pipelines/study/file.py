@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -141,6 +142,24 @@ def merged(base: Tree, changes: Tree) -> Tree:
     return result
 
 
+def _leaves(tree: Tree) -> Iterator[str]:
+    for key, value in tree.items():
+        yield from (f"{key}.{leaf}" for leaf in _leaves(value)) if value and isinstance(value, dict) else [str(key)]
+
+
+def changed_arm(arm: Tree, changes: Tree) -> Tree:
+    """As `merged`. Once an arm has `auto`, `auto.keep` notes what is set, unless the changes give it themselves."""
+    if isinstance(short_form := changes.get("auto"), str):
+        changes = changes | {"auto": {"derive": short_form}}
+    result = merged(arm, changes)
+    if "auto.keep" in _leaves(changes) or not isinstance(auto := result.get("auto"), dict):
+        return result
+    if isinstance(kept := auto.get("keep", []), list):
+        given = _leaves({key: value for key, value in changes.items() if key != "auto" and value != {}})
+        result["auto"] = auto | {"keep": sorted({*map(str, kept), *given})}
+    return result
+
+
 def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
     """An arm of a built-in study lies under this study's defaults; an arm of this study has them already."""
     if name in heirs:
@@ -150,14 +169,14 @@ def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
     own = {key: value for key, value in file.arms[name].items() if key not in ("extends", "sweep")}
     parent = file.arms[name].get("extends")
     if parent is None:
-        return merged(file.defaults, own)
+        return changed_arm(changed_arm({}, file.defaults), own)
     if str(parent) in file.arms:
-        return merged(_settings(file, str(parent), (*heirs, name)), own)
+        return changed_arm(_settings(file, str(parent), (*heirs, name)), own)
     study, _, arm = str(parent).partition("/")
     if study not in BUILT_IN or arm not in (other := read_study_file(study)[0]).arms:
         built_in = [f"{each}/{arm}" for each in BUILT_IN for arm in read_study_file(each)[0].arms]
         raise unknown_name(f"arm for {name!r} to extend:", str(parent), [*file.arms, *built_in])
-    return merged(merged(_settings(other, arm), file.defaults), own)
+    return changed_arm(changed_arm(_settings(other, arm), file.defaults), own)
 
 
 def expand_arms(file: StudyFile) -> dict[str, dict[str, Tree]]:
@@ -190,5 +209,5 @@ def _expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
         title = f"{name}[{', '.join(f'{key}={value}' for key, value in zip(titles, shown, strict=True))}]"
         arms[title] = settings
         for key, value in zip(sweep, point, strict=True):
-            arms[title] = merged(arms[title], nest({key: value}))
+            arms[title] = changed_arm(arms[title], nest({key: value}))
     return arms

@@ -201,10 +201,10 @@ def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> li
     unresolved = cache(lambda *setup: list(resolution_notes(corpus, *setup)))
     for name, (arm, notes) in fitted.items():
         median = 1 if arm.postprocess.median == "search" or arm.postprocess.boxes else arm.postprocess.median
-        for note in (
-            *notes,
-            *band_notes(corpus, arm.features),
-            *unresolved(arm.features.grid, arm.model.time_pool, median),
-        ):
+        # A derived arm's band and frames come with their reasons.
+        if not arm.auto:
+            frames = unresolved(arm.features.grid, arm.model.time_pool, median, bool(arm.train.target_gap))
+            notes = [*notes, *band_notes(corpus, arm.features), *frames]
+        for note in notes:
             arms_by_note.setdefault(note, []).append(name)
     return [f"{some_of(arms, 6)}: {note}" for note, arms in arms_by_note.items()]

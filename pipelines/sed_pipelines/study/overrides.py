@@ -8,7 +8,7 @@ from typing import Any
 
 from sed_core.base.errors import InputError, unknown_name
 from sed_core.base.settings import flatten, nest
-from sed_pipelines.study.file import StudyFile, Tree, load_yaml, merged
+from sed_pipelines.study.file import StudyFile, Tree, changed_arm, load_yaml, merged
 
 # A pattern or a heading is text, however YAML would read it.
 _OF_TEXT = re.compile(r"(data|output)\.\w+_(pattern|column|suffix)")
@@ -73,5 +73,5 @@ def apply_override(
             for swept in file.arms[name].get("sweep") or ():
                 if f"{swept}.".startswith(f"{leaf}.") or leaf.startswith(f"{swept}."):
                     raise InputError(f"--set {override}: the arm {name!r} sweeps {swept}. Name one arm: ARM:{leaf}=…")
-            arms[member] = merged(arms[member], nest({leaf: each}))
+            arms[member] = changed_arm(arms[member], nest({leaf: each}))
     return shared

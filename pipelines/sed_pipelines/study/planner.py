@@ -15,13 +15,14 @@ from sed_core.base.settings import fingerprint, plain
 from sed_core.corpus.config import DataConfig
 from sed_core.metrics.config import MetricsConfig
 from sed_core.report.config import FigureConfig, PageConfig, ShownConfig, TableConfig
-from sed_pipelines.study.file import StudyFile, Tree, expand_arms, merged, read_study_file
+from sed_pipelines.study.file import StudyFile, Tree, changed_arm, expand_arms, read_study_file
 from sed_pipelines.study.overrides import apply_override
 from sed_pipelines.study.settings import Arm, Study
 from sed_pipelines.study.user_code import UserCode
 from sed_pipelines.study.user_components import UserComponents
 
 Shown = TypeVar("Shown", bound=ShownConfig)
+_BUDGET_OF_ONE_CORE = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def plan_study(request: Request) -> Study:
     grid = {
         dataset: {
             name: plain(
-                _arm(merged(tree, own_settings.get(dataset, {})), f"{where}, arm {name}", components.with_settings)
+                _arm(changed_arm(tree, own_settings.get(dataset, {})), f"{where}, arm {name}", components.with_settings)
             )
             for name, tree in trees.items()
         }
@@ -94,7 +95,7 @@ def plan_study(request: Request) -> Study:
     }
     study = _restricted(parse(Study, content, where), members, request.only)
     sized = {
-        dataset: {name: components.with_sizes(arm, f"{where}, arm {name}") for name, arm in arms.items()}
+        dataset: {name: _with_threads(components.with_sizes(arm, f"{where}, arm {name}")) for name, arm in arms.items()}
         for dataset, arms in study.grid.items()
     }
     for arms, (name, points) in product(sized.values(), members.items()):
@@ -106,6 +107,14 @@ def plan_study(request: Request) -> Study:
 
 def _arm(tree: Tree, where: str, completed: Callable[[Arm, str], Arm]) -> Arm:
     return completed(parse(Arm, tree, where), where)
+
+
+def _with_threads(arm: Arm) -> Arm:
+    """A large budget takes every core, or on Kubeflow a GPU. That must be known before the corpus is."""
+    auto = arm.auto
+    if auto and auto.derive == "recipe" and auto.budget > _BUDGET_OF_ONE_CORE and "train.threads" not in auto.keep:
+        return replace(arm, train=replace(arm.train, threads=None))
+    return arm
 
 
 def _data_settings(source: SourceConfig, data: DataConfig) -> DataConfig | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Literal
 
 from sed_components.steps.ingest import SourceConfig
 from sed_core.base.errors import unknown_name
@@ -18,11 +19,24 @@ PAPERS = {path.stem: path for path in sorted((Path(__file__).parents[1] / "studi
 
 
 @dataclass(frozen=True, kw_only=True)
+class AutoConfig(Settings):
+    """Which of an arm's settings are derived from its corpus."""
+
+    derive: Literal["recipe", "front-end"] = "recipe"
+    # A derived recipe's work, as a multiple of the usual.
+    budget: float = setting(1.0, at_least=0.001, at_most=10_000)
+    # The dotted keys that were set beside `auto` or after it. No rule changes them.
+    keep: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Arm(Recipe):
     postprocess: PostprocessConfig = PostprocessConfig()
+    auto: AutoConfig | None = None
 
     def check(self) -> None:
         super().check()
+        require(not self.auto or self.features.is_log_mel, "auto derives log-mel settings, so it needs that front end")
         threshold = self.postprocess.threshold
         require(threshold == "search" or 0 <= threshold <= 1, "postprocess.threshold must be from 0 to 1")
 
@@ -48,6 +62,17 @@ class Cell:
     @property
     def label(self) -> str:
         return f"{self.arm}, seed {self.seed}, {self.dataset}"
+
+
+@dataclass(frozen=True)
+class Trial(Cell):
+    """A short training for an arm of `auto`, which is scored on the validation split alone."""
+
+    variant: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.arm}, trial {self.variant}, {self.dataset}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +154,12 @@ class Study(Settings):
 
     def trainings(self) -> list[list[Cell]]:
         """The cells, grouped by the training that they share."""
-        recipes = {(data, name): arm.recipe for data, arms in self.grid.items() for name, arm in arms.items()}
+        # What `auto` derives is not known yet. Where two arms get one recipe, their jobs get one key.
+        recipes = {
+            (data, name): arm if arm.auto else arm.recipe
+            for data, arms in self.grid.items()
+            for name, arm in arms.items()
+        }
         groups: dict[tuple[str, Recipe, int], list[Cell]] = {}
         for cell in self.cells:
             groups.setdefault((cell.dataset, recipes[cell.dataset, cell.arm], cell.seed), []).append(cell)

@@ -184,7 +184,7 @@ def pending(store_uri: str, run_id: str, stage: str, group: str) -> list[str]:
     """A stage's batches. There is always one, since KFP shows a loop over nothing as running for ever."""
     with _as_a_pod(), open_run(store_uri, run_id, tracked=stage == "extract") as pod:
         graph, own = pod.graph, pod.stage(stage, group)
-        for dataset in filter(lambda name: stage == "extract" and graph.has(graph.split(name)), own.datasets):
+        for dataset in filter(own.is_read, own.datasets) if stage == "extract" else ():
             for note in graph.notes(dataset):
                 pod.console.say(f"Note: {note}")
         items, batches = own.items(), shared_out(own.pending(), Batching(graph.study).most_batches(stage))
