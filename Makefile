@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The tests' reference toolkits need a numpy and a pandas that have no build for Python 3.15.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 
 .PHONY: demo install lint test test-long test-stack benchmarks

@@ -57,7 +57,7 @@ services:
       context: .
       dockerfile: docker/Dockerfile
       args:
-        BASE_IMAGE: ${SEDLAB_BASE_IMAGE:-python:3.11-slim-bookworm}
+        BASE_IMAGE: ${SEDLAB_BASE_IMAGE:-python:3.14-slim-bookworm}
         TORCH_INDEX_URL: ${SEDLAB_TORCH_INDEX_URL:-}
         SEDLAB_COMMIT: ${SEDLAB_COMMIT:-unknown}
     command:

@@ -1,5 +1,5 @@
 # One image for every step, and for the tracking server. torch brings its own CUDA libraries.
-ARG BASE_IMAGE=python:3.11-slim-bookworm
+ARG BASE_IMAGE=python:3.14-slim-bookworm
 FROM ${BASE_IMAGE}
 
 # Triton and torch.compile build kernels at run time, and sed_scores_eval needs C++ to install.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from sed_core.base.errors import InputError, some_of
 from sed_core.base.settings import nest
@@ -36,8 +36,8 @@ __all__ = ["InputError", "Scored", "compare", "score", "scores_from_arrays"]
 File = str | PathLike[str]
 # By clip: (onset in seconds, offset in seconds, class).
 EventsByClip = Mapping[str, Iterable[tuple[float, float, str]]]
-Events: TypeAlias = "File | EventsByClip | DataFrame"
-Durations: TypeAlias = "File | Mapping[str, float] | DataFrame | Series"
+type Events = File | EventsByClip | DataFrame
+type Durations = File | Mapping[str, float] | DataFrame | Series
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import boto3
 from boto3.exceptions import Boto3Error
@@ -19,8 +19,6 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, wait_fixed
 
 from sed_components.redaction import without_credentials
 from sed_core.base.errors import InputError, JobError
-
-T = TypeVar("T")
 
 TRANSFERS = 16
 # How long a server may be away in the middle of work.
@@ -116,7 +114,7 @@ class S3Folder:
                 _client(False).put_object(Bucket=self.bucket, Key=self.prefix + ".sedlab", Body=b"")
             _client(False).list_objects_v2(Bucket=self.bucket, Prefix=self.prefix, MaxKeys=1)
 
-    def _patiently(self, request: Callable[[], T]) -> T:
+    def _patiently[T](self, request: Callable[[], T]) -> T:
         """boto3 repeats single requests for a while. This also repeats what a restart broke off halfway."""
         with self._explained():
             return Retrying(

@@ -1,14 +1,12 @@
 """The one way in which loops over arrays are compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def compiled(function: F, **options: Any) -> F:
+def compiled[F: Callable[..., Any]](function: F, **options: Any) -> F:
     """Compile on first use and keep the code on disk, beside the package or in the user's cache."""
     try:
         return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy", **options))
@@ -16,6 +14,6 @@ def compiled(function: F, **options: Any) -> F:
         return cast(F, numba.njit(function, nogil=True, error_model="numpy", **options))
 
 
-def vectorised(function: F) -> F:
+def vectorised[F: Callable[..., Any]](function: F) -> F:
     """For float32 signals: inlined into its callers, with fused multiply-add. Sums keep their order, and NaN passes."""
     return compiled(function, fastmath={"contract"}, forceinline=True)

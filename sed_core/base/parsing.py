@@ -3,15 +3,13 @@
 import dataclasses
 import typing
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import pydantic
 
 from sed_core.base.errors import InputError, unknown_name
 from sed_core.base.plugins import Plugin, is_path
 from sed_core.base.settings import flatten, plain
-
-T = TypeVar("T")
 
 
 @lru_cache(maxsize=256)
@@ -48,7 +46,7 @@ def _prepared(kind: Any, data: object, where: str, path: tuple[str, ...]) -> obj
     return prepared | ({inline.name: _prepared(inline.type, own, where, path)} if inline and own else {})
 
 
-def parse(kind: type[T], data: object, where: str, within: tuple[str, ...] = ()) -> T:
+def parse[T](kind: type[T], data: object, where: str, within: tuple[str, ...] = ()) -> T:
     """Raise InputError with `where`, the dotted name of the first bad field, and what is wrong with it."""
     prepared = _prepared(kind, data, where, within)
     try:

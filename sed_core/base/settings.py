@@ -5,16 +5,14 @@ import json
 import operator
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, dataclass, field, fields, is_dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from sed_core.base.errors import InputError
-
-T = TypeVar("T")
 
 _BOUNDS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le, "below": operator.lt}
 
 
-def setting(default: T, *, in_key: bool = True, **bounds: float) -> T:
+def setting[T](default: T, *, in_key: bool = True, **bounds: float) -> T:
     """A field with bounds (`at_least`, `above`, `at_most`, `below`), which hold for each number in it.
 
     `in_key=False` marks a field that says where or how fast a job runs, not what it computes.

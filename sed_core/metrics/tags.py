@@ -38,4 +38,4 @@ def frame_average_precision(scores: Scores, truth: Events) -> NDArray[np.float64
         firsts, ends = (start + np.searchsorted(middles, times[own]) for times in (truth.onset, truth.offset))
         for label, first, end in zip(truth.label[own], firsts, ends, strict=True):
             active[label, first:end] = True
-    return average_precision(scores.values.T, active.T, np.ones(active.shape[1], np.int64))
+    return average_precision(scores.values.T, active.T, np.ones(scores.starts[-1], np.int64))

@@ -1,5 +1,6 @@
 """Folders as users have them."""
 
+import re
 import shutil
 
 import numpy as np
@@ -179,15 +180,15 @@ def test_odd_audio_is_a_corpus_once_its_empty_file_is_gone(folder):
     assert len(load(root).clips) == 13
 
 
-def test_the_settings_that_check_names_resolve_the_finchs_syllables(tmp_path):
+def test_check_says_which_of_the_finchs_syllables_an_arm_cannot_resolve(tmp_path):
     with open_source(str(shared("data/finch")), tmp_path).files() as files:
         corpus = load_corpus(files, DataConfig(group_pattern="^[^_]+"))
     short, close = resolution_notes(corpus, TimeGrid(16_000, 1024), 2, 3)
     assert "100% of '0'" in short
-    assert "use features.hop=128, features.n_fft=512 and postprocess.median=1" in close
+    assert "run the study `auto`" in close
     (left,) = resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1)
-    assert left.endswith("of '5'; no frame length suits '5', where that is under 2 ms")
-    assert ", " not in left.split(": ")[1].partition(";")[0]
+    assert re.fullmatch(r"\d+% of '5'", left.split(": ")[1].partition(";")[0])
+    assert list(resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1, keeps_apart=True)) == []
 
 
 def test_the_labels_of_a_missing_recording_never_go_to_its_namesake_at_another_site(folder):

@@ -19,7 +19,7 @@ from sed_core.training.replay import Replayed
 from sed_core.training.trainer import Trainer
 from support.agreement import disagreement, relative_error
 from support.resuming import resumed_and_unbroken
-from support.small_trainings import narrow, with_muon
+from support.small_trainings import as_derived, narrow, with_muon
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")]
 GPU, CPU = torch.device("cuda", 0), torch.device("cpu")
@@ -104,9 +104,11 @@ def without_device_randomness(name):
     return replace(recipe, model=model, train=train)
 
 
-@pytest.mark.parametrize(("name", "muon"), [*((name, False) for name in RECIPES), ("crnn+fpsl", True)])
-def test_replayed_steps_follow_the_cpus(name, muon):
-    recipe = with_muon(without_device_randomness(name)) if muon else without_device_randomness(name)
+@pytest.mark.parametrize(
+    ("name", "changed"), [*((name, replace) for name in RECIPES), ("crnn+fpsl", with_muon), ("crnn+fpsl", as_derived)]
+)
+def test_replayed_steps_follow_the_cpus(name, changed):
+    recipe = changed(without_device_randomness(name))
     runs = []
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         for device in (CPU, GPU):

@@ -25,12 +25,11 @@ def run(*command, cwd):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """A folder outside the checkout, in which the wheel has run the demo. Only torch is pinned, for its size."""
+    """A folder outside the checkout, in which the wheel has run the demo on the newest Python, with nothing pinned."""
     folder = tmp_path_factory.mktemp("installed")
     run(sys.executable, "-m", "build", "--outdir", folder, ROOT, cwd=folder)
-    run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    torch = next(line for line in (ROOT / "constraints.txt").read_text().split() if line.startswith("torch=="))
-    run("venv/bin/pip", "install", "-q", torch, *folder.glob("*.whl"), cwd=folder)
+    run(shutil.which("python3.15") or sys.executable, "-m", "venv", "venv", cwd=folder)
+    run("venv/bin/pip", "install", "-q", "--no-compile", *folder.glob("*.whl"), cwd=folder)
     run("venv/bin/sedlab", "run", "demo", cwd=folder)
     return folder
 

@@ -143,7 +143,10 @@ def test_a_users_network_gets_the_rest_of_the_recipe(tones, monkeypatch):
 
 def test_only_a_clear_gain_in_a_trial_overturns_a_guess(tones):
     trials = trial_arms(given(), tones, 0.2, "")
-    assert {name: bool(arm.train.augment.mixup) for name, arm in trials.items()} == {"guesses": False, "with mixup": True}
+    assert {name: bool(arm.train.augment.mixup) for name, arm in trials.items()} == {
+        "guesses": False,
+        "with mixup": True,
+    }
     assert not derived(tones, scores={"guesses": 0.5, "with mixup": 0.54}).train.augment.mixup
     assert derived(tones, scores={"guesses": 0.5, "with mixup": 0.56}).train.augment.mixup.union
 
@@ -178,7 +181,9 @@ def test_a_run_explains_itself_and_leaves_a_study_that_repeats_it(folder, tmp_pa
         assert "the collar of 150 ms needs three frames" in text
         assert "in short trials, frame mAP was" in text
     # Trials never meet the held-out split.
-    predicted = [sorted(path.stem for path in each.iterdir()) for each in tmp_path.glob("sedlab-store/predict/*/scores")]
+    predicted = [
+        sorted(path.stem for path in each.iterdir()) for each in tmp_path.glob("sedlab-store/predict/*/scores")
+    ]
     assert sorted(predicted) == [["test", "validation"]] * 2 + [["validation"]] * 2
 
     study, record = yaml.safe_load((out / "derived.yaml").read_text()), json.loads((out / "study.json").read_text())

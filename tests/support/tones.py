@@ -48,7 +48,14 @@ EXTREMES = {
     "moans": (Tones(rate=2000, event=30, band=(40, 90), slots=3), 2),
     "one class": (Tones(classes=1, band=(1000, 1000)), 0.2),
     "200 classes": (
-        Tones(event=0.1, band=(300, 7000), classes=200, slots=20, chance=1, clips={"train": 50, "validation": 10, "test": 10}),
+        Tones(
+            event=0.1,
+            band=(300, 7000),
+            classes=200,
+            slots=20,
+            chance=1,
+            clips={"train": 50, "validation": 10, "test": 10},
+        ),
         0.2,
     ),
     "five events a class": (Tones(classes=3, slots=3, chance=1, clips={"train": 5, "validation": 2, "test": 2}), 0.2),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception
@@ -14,7 +14,6 @@ from tenacity import RetryCallState, Retrying, retry_if_exception
 from sed_components.benchmark_data.catalogue import Remote
 from sed_core.base.errors import JobError
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 # Seconds between tries that bring nothing new.
@@ -38,7 +37,7 @@ def _may_pass(error: BaseException) -> bool:
     return isinstance(error, httpx.RequestError)
 
 
-def _retried(url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
+def _retried[T](url: str, attempt: Callable[[], T], reached: Callable[[], int] = lambda: 0) -> T:
     """A try that gets further than any before it does not count, so a long transfer survives many cuts."""
     failures, furthest = 0, reached()
 

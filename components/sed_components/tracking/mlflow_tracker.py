@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from sed_components.redaction import without_credentials
 from sed_components.stores.base import Store
@@ -17,7 +17,6 @@ from sed_core.base.errors import InputError
 if TYPE_CHECKING:
     from sed_components.tracking.mlflow_runs import MlflowRuns
 
-T = TypeVar("T")
 Call = Callable[["MlflowRuns"], Any]
 # An event waits out a failure. A point of a curve need not, since the curves come whole with the finished training.
 Kind = Literal["event", "point", "question"]
@@ -28,7 +27,7 @@ _TRIES = 2
 _SECONDS_BETWEEN_TRIES, _SECONDS_FOR_GREETING = 10, 6
 
 
-def _in_background(work: Callable[[], T]) -> Future[T]:
+def _in_background[T](work: Callable[[], T]) -> Future[T]:
     """In a thread that does not keep the process from ending, as an executor's would."""
     future: Future[T] = Future()
 
@@ -75,7 +74,7 @@ class MlflowTracker(Relay):
                 f"MLflow at {without_credentials(self.backend.uri)} refused the credentials. Check {names}."
             )
 
-    def ask(self, question: Callable[["MlflowRuns"], T]) -> T | None:
+    def ask[T](self, question: Callable[["MlflowRuns"], T]) -> T | None:
         """Waits for all that was logged before. None if MLflow fails."""
         answer: T | None = self._submit(question, "question").result()
         return answer
@@ -131,7 +130,7 @@ class MlflowTracker(Relay):
             failures = 0
             del self._waiting[0]
 
-    def _watched(self, work: Callable[[], T]) -> T:
+    def _watched[T](self, work: Callable[[], T]) -> T:
         """A long upload may take its time, but a server that answers nothing is given up within seconds."""
 
         def locked() -> T:

@@ -10,7 +10,8 @@ _BAND_MARGIN = math.sqrt(2)
 # The resampler's filter falls off above this share of the Nyquist frequency.
 _PASSBAND = 0.9
 
-_FRAMES_IN_COLLAR, _FEWEST_FRAMES_IN_EVENT, _MOST_FRAMES_IN_EVENT = 3, 2, 128
+_FRAMES_IN_COLLAR, _FRAMES_IN_CROWDED_COLLAR = 3, 5
+_FEWEST_FRAMES_IN_EVENT, _MOST_FRAMES_IN_EVENT = 2, 128
 # Without any times, the frames are those that suit everyday sounds.
 _FRAME_WITHOUT_EVENTS = 0.064
 _SHORTEST_HOP, _FFT_SIZES = 4, sorted(2**power * factor for power in range(4, 15) for factor in (1, 3))
@@ -42,11 +43,15 @@ def _frame_seconds(arm: Derivation) -> tuple[float, str]:
         clip = arm.corpus.long_clip
         return min(_FRAME_WITHOUT_EVENTS, clip / _SHORT_WINDOW), f"no label has times, and clips last {duration(clip)}"
     shortest = f"the shortest class's events, of {duration(event := min(lengths))}"
-    if (frame := event / _FEWEST_FRAMES_IN_EVENT) < arm.collar / _FRAMES_IN_COLLAR:
+    wanted, reason = arm.collar / _FRAMES_IN_COLLAR, f"the collar of {duration(arm.collar)} needs three frames"
+    if (gap := min(arm.corpus.of_classes("short_gap"), default=math.inf)) < arm.collar:
+        wanted = arm.collar / _FRAMES_IN_CROWDED_COLLAR
+        reason = f"events follow each other within {duration(gap)}, so the collar needs five frames"
+    if (frame := event / _FEWEST_FRAMES_IN_EVENT) < wanted:
         return frame, f"{shortest}, need two frames"
-    if (frame := event / _MOST_FRAMES_IN_EVENT) > arm.collar / _FRAMES_IN_COLLAR:
+    if (frame := event / _MOST_FRAMES_IN_EVENT) > wanted:
         return frame, f"{shortest}, need no more than {_MOST_FRAMES_IN_EVENT} frames"
-    return arm.collar / _FRAMES_IN_COLLAR, f"the collar of {duration(arm.collar)} needs three frames"
+    return wanted, reason
 
 
 def choose_frames(arm: Derivation, time_pool: int, chooses_mels: bool) -> None:

@@ -8,8 +8,10 @@ from sed_pipelines.auto.derivation import Derivation, duration
 
 # The work of a budget of 1, in frames through the narrowest network: about 200 s of one core.
 _WORK = 10_000_000
-# From a budget on: the network's width, and what a frame then costs.
-_WIDTHS = ((0, 1, 1), (4, 2, 3), (32, 4, 10))
+# By the network's width, what a frame costs.
+_COSTS = {1: 1, 2: 2, 4: 6}
+# A wider network needs this many frames of labelled audio for each unit of width, and the work for so many passes.
+_FRAMES_FOR_WIDTH, _PASSES_FOR_WIDTH = 100_000, 15
 # A member has had enough after this many passes over the labelled audio, and at least this many frames.
 _PASSES, _LEAST_FRAMES = 25, 1_600_000
 _USUAL_MEMBERS, _MOST_MEMBERS = 3, 8
@@ -32,9 +34,25 @@ def _shares_of_windows(arm: Derivation) -> list[float]:
     return [min(1, max(share, each.density)) for share, each in zip(found, arm.corpus.classes, strict=True)]
 
 
+def _labelled_frames(arm: Derivation) -> float:
+    seconds = sum(arm.corpus.seconds[kind] for kind in ("strong", "weak") if arm.reads(kind))
+    return float(seconds * arm["features.sample_rate"] / arm["features.hop"])
+
+
+def _width(arm: Derivation) -> int:
+    """The widest that the corpus can feed and the budget can train. A budget to spare widens it for any corpus."""
+    frames, work = _labelled_frames(arm), arm.config.budget * _WORK
+
+    def suits(width: int) -> bool:
+        is_fed = frames >= _FRAMES_FOR_WIDTH * width or arm.config.budget >= _COSTS[width] ** 2
+        return is_fed and work / _COSTS[width] >= _PASSES_FOR_WIDTH * width / 2 * frames
+
+    return max([1, *filter(suits, _COSTS)])
+
+
 def choose_network(arm: Derivation) -> int:
     """Returns what a frame costs."""
-    _, width, cost = max(row for row in _WIDTHS if row[0] <= arm.config.budget)
+    width = _width(arm)
     is_long, excess = _window_frames(arm) > _LONG_WINDOW, max(1, arm["features.mels"] // _BANDS_LEFT)
     halvings = int(math.log2(excess))
     in_frequency = [2 ** ((halvings + later) // 3) for later in (2, 1, 0)]
@@ -42,9 +60,10 @@ def choose_network(arm: Derivation) -> int:
     pools = arm.unless_kept("model.pools", pools)
     channels = [width * (32 if block == len(pools) - 1 else min(64, 16 * 2**block)) for block in range(len(pools))]
     settings = {"model.channels": channels, "model.pools": pools, "model.gru_width": 32 + 32 * width}
-    reason = f"the budget of {arm.config.budget:g} pays for this CRNN, which keeps an event's pitch and every frame"
+    frames = f"{_labelled_frames(arm) / 1e3:,.0f} k labelled frames"
+    reason = f"{frames} and a budget of {arm.config.budget:g} suit a CRNN of width {width}"
     arm.choose("Network", reason, settings | {"model.subframes": math.prod(time for time, _ in pools)})
-    return cost
+    return _COSTS[width]
 
 
 def choose_length(arm: Derivation, frame_cost: int) -> None:
@@ -52,8 +71,7 @@ def choose_length(arm: Derivation, frame_cost: int) -> None:
     corpus, budget, window = arm.corpus, arm.config.budget, _window_frames(arm)
     frames_in_step = _FRAMES_IN_TAGGED_STEP if arm.leans_on_tags else _FRAMES_IN_STEP
     windows = min(max(round(frames_in_step / window), _WINDOWS_IN_STEP[0]), _WINDOWS_IN_STEP[1])
-    labelled = sum(corpus.seconds.get(kind, 0) for kind in ("strong", "weak"))
-    enough = max(_LEAST_FRAMES, _PASSES * labelled * arm["features.sample_rate"] / arm["features.hop"])
+    enough = max(_LEAST_FRAMES, _PASSES * _labelled_frames(arm))
     work, most = budget * _WORK / frame_cost, min(_MOST_MEMBERS, max(_USUAL_MEMBERS, int(_USUAL_MEMBERS * budget)))
     members, settings = 1, {}
     if isinstance(arm.given.model, CrnnConfig):
@@ -97,7 +115,10 @@ def choose_targets(arm: Derivation) -> None:
     )
     is_sparse = (share := median(_shares_of_windows(arm))) < _SPARSE
     reason = f"the median class is in about {share:.0%} of the windows, so a window's own score tells "
-    settings: dict[str, object] = {"train.loss.supervised.strong_tags": 0.1 * is_sparse, "postprocess.mask_with_clip": is_sparse}
+    settings: dict[str, object] = {
+        "train.loss.supervised.strong_tags": 0.1 * is_sparse,
+        "postprocess.mask_with_clip": is_sparse,
+    }
     if isinstance(arm.given.model, CrnnConfig):
         settings["model.prior"] = 0.02 if is_sparse else None
     arm.choose("Tags of windows", reason + ("much" if is_sparse else "little"), settings)

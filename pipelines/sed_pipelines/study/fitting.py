@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
 
 from sed_core.base.errors import InputError, some_of
 from sed_core.base.settings import Settings, require
@@ -22,9 +21,6 @@ LONGEST_PADDED_SECONDS = 60
 # Weak clips are scarce if each would be drawn over four times as often as a strong one.
 SCARCE_TAGS = 0.25
 CLICK_SECONDS = 0.02
-
-
-S = TypeVar("S", bound=Settings)
 
 
 class UnfitError(InputError):
@@ -123,7 +119,7 @@ def _fit_to_front_end(arm: Arm) -> tuple[Arm, list[str]]:
     """A user's features are in no known unit, so what assumes decibels in mel bands is switched off."""
     train, normalise, off = arm.train, arm.normalise, list[str]()
 
-    def without(section: S, prefix: str, *names: str) -> S:
+    def without[S: Settings](section: S, prefix: str, *names: str) -> S:
         off.extend(f"{prefix}.{name}" for name in names if getattr(section, name))
         return replace(section, **dict.fromkeys(names))
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from typing import TypeVar
 
 from sed_components.redaction import is_s3
 from sed_components.steps.ingest import SourceConfig
@@ -21,7 +20,6 @@ from sed_pipelines.study.settings import Arm, Study
 from sed_pipelines.study.user_code import UserCode
 from sed_pipelines.study.user_components import UserComponents
 
-Shown = TypeVar("Shown", bound=ShownConfig)
 _BUDGET_OF_ONE_CORE = 2
 
 
@@ -64,7 +62,7 @@ def plan_study(request: Request) -> Study:
     data = parse(DataConfig, shared.pop("data"), "--set, data")
     datasets = {name: replace(source, data=_data_settings(source, data)) for name, source in datasets.items()}
 
-    def shown(kind: type[Shown], given: dict[str, Tree], noun: str) -> dict[str, Shown]:
+    def shown[Shown: ShownConfig](kind: type[Shown], given: dict[str, Tree], noun: str) -> dict[str, Shown]:
         parsed = {name: parse(kind, {"title": name, **tree}, f"{where}, {noun} {name}") for name, tree in given.items()}
         return {
             name: _resolved(each, f"{noun} {name!r}", file, members, list(datasets)) for name, each in parsed.items()
@@ -124,7 +122,9 @@ def _data_settings(source: SourceConfig, data: DataConfig) -> DataConfig | None:
     return DataConfig(skip_failed_downloads=True) if source.benchmark and data.skip_failed_downloads else None
 
 
-def _resolved(shown: Shown, what: str, file: StudyFile, members: dict[str, list[str]], datasets: list[str]) -> Shown:
+def _resolved[Shown: ShownConfig](
+    shown: Shown, what: str, file: StudyFile, members: dict[str, list[str]], datasets: list[str]
+) -> Shown:
     """With sweeps written out. Where the study's own data sets were replaced, it shows those that replace them."""
     known = [member for names in members.values() for member in names]
     arms = [member for arm in shown.arms or members for member in members.get(arm, [arm])]
@@ -190,13 +190,13 @@ def _restricted(study: Study, members: dict[str, list[str]], only: Sequence[str]
     if not (grid := {data: kept for data, kept in grid.items() if kept}):
         raise InputError(f"--only {', '.join(only)} leaves nothing to run.")
 
-    def narrowed(each: Shown) -> Shown | None:
+    def narrowed[Shown: ShownConfig](each: Shown) -> Shown | None:
         on = tuple(data for data in each.datasets if any(arm in grid.get(data, ()) for arm in each.arms))
         kept = tuple(arm for arm in each.arms if all(arm in grid[data] for data in on))
         whole = kept == each.arms or isinstance(each, TableConfig)
         return replace(each, arms=kept, datasets=on) if on and kept and whole else None
 
-    def chosen(given: dict[str, Shown]) -> dict[str, Shown]:
+    def chosen[Shown: ShownConfig](given: dict[str, Shown]) -> dict[str, Shown]:
         wanted = {name: each for name, each in given.items() if name in picked or arms or not picked}
         return {name: kept for name, each in wanted.items() if (kept := narrowed(each))}
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
-from typing import TypeVar
 
 from sed_core.base.errors import InputError
 from sed_core.base.plugin_settings import checked_settings
@@ -16,7 +15,6 @@ from sed_core.models.config import UserModelConfig
 from sed_pipelines.study.settings import Arm
 from sed_pipelines.study.user_code import UserCode
 
-P = TypeVar("P", bound=Plugin)
 _OF_EVERY_FRONT_END = ("sample_rate", "channel", "hop", "n_fft", "clip_seconds", "pad")
 # A study is planned before its corpus is read. No usual number of frames is this number of classes.
 _TRIAL_SECONDS, _TRIAL_CLASSES = 10.0, 7
@@ -44,7 +42,7 @@ class UserComponents:
         if not any(plugins_in(arm)):
             return arm
 
-        def checked(plugin: P, key: str, offered: Collection[str] = ()) -> P:
+        def checked[P: Plugin](plugin: P, key: str, offered: Collection[str] = ()) -> P:
             plugin = replace(plugin, found=self._code.found(plugin.kind))
             with _left_to_its_job():
                 component = resolve(plugin.kind, plugin.found)
@@ -106,7 +104,7 @@ def _without_unused(features: FeatureConfig) -> FeatureConfig:
     return features
 
 
-def _sized(plugin: P, find: Callable[[], int]) -> P:
+def _sized[P: Plugin](plugin: P, find: Callable[[], int]) -> P:
     assert plugin.found is not None
     # A broken contract is the code's fault too, not the study's.
     with suppress(InputError), _left_to_its_job():

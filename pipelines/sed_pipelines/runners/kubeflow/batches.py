@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sed_pipelines.study.settings import Study
-
-T = TypeVar("T")
 
 # A pod adds about 1 kB to the workflow's state.
 MOST_PODS = 366
@@ -24,7 +21,7 @@ _PODS_AROUND, _PODS_OF_A_BATCH = 9, 3
 _PODS_OF_A_GROUP = 2 + sum(8 if stage in TRAINING_STAGES else 5 if stage in BATCHED_STAGES else 4 for stage in STAGES)
 
 
-def shared_out(items: Sequence[T], most: int) -> list[list[T]]:
+def shared_out[T](items: Sequence[T], most: int) -> list[list[T]]:
     """In turn, so that every batch keeps the items' order and gets its share of each arm."""
     return [list(items[first::most]) for first in range(min(most, len(items)))]
 
