@@ -18,3 +18,9 @@ def band_edges(config: FeatureConfig) -> NDArray[np.float64]:
     low, high = np.where(ends < _KNEE_HZ, ends * _KNEE_MEL / _KNEE_HZ, above_knee)
     mels = np.linspace(low, high, count)
     return np.where(mels < _KNEE_MEL, mels * _KNEE_HZ / _KNEE_MEL, _KNEE_HZ * np.exp((mels - _KNEE_MEL) * _LOG_STEP))
+
+
+def empty_bands(config: FeatureConfig) -> int:
+    """How many hold no bin of the FFT, and so are always silent."""
+    edges = band_edges(config) * config.n_fft / config.sample_rate
+    return int((np.floor(edges[:-2]) + 1 >= edges[2:]).sum())

@@ -7,6 +7,7 @@ import numpy as np
 from sed_core.base.timegrid import SECOND, TimeGrid
 from sed_core.corpus.clips import Corpus
 from sed_core.frontends.config import FeatureConfig
+from sed_core.frontends.mel_scale import empty_bands
 
 # A class is named if this share of its events would be lost.
 _NOTABLE = 0.1
@@ -36,6 +37,8 @@ def resolution_notes(
 
 
 def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:
+    if features.is_log_mel and (empty := empty_bands(features)):
+        yield f"{empty} of its {features.mels} mel bands lie between the FFT's bins; raise features.n_fft"
     if not corpus.rates:
         return
     lowest, highest, hears = corpus.rates[0] / 2, corpus.rates[-1] / 2, f"hears up to {features.top_hz / 1000:g} kHz"

@@ -91,7 +91,10 @@ def test_bfloat16_is_rounded_as_torch_rounds_it():
 def test_bfloat16_is_as_close_to_float64_as_the_plain_network_is(name):
     # Rounding flips some of the Conformers' ReLUs, and it takes many of those for a steady error.
     size = (4, 0.3) if "crnn" in name else (8, 2)
-    ours, plain = disagreement(resized(RECIPES[name], *size), torch.device("cpu"), bfloat16=True)
+    # In FDY's kernel mixer one flip moves a whole band's kernel, so a single draw can be far from the usual.
+    draws = range(3 if name == "fdy-crnn" else 1)
+    recipe, device = resized(RECIPES[name], *size), torch.device("cpu")
+    ours, plain = np.median([disagreement(recipe, device, bfloat16=True) for _ in draws], axis=0)
     assert ours[0] < 0.02
     assert ours[1] < max(0.02, 1.25 * plain[1])
 

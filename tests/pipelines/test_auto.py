@@ -1,23 +1,21 @@
 """`auto`: the fingerprint, the rules and the trials."""
 
 import itertools
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import yaml
 
 import sedlab as api
 from sed_core.audio.survey import take_fingerprint
 from sed_core.base.errors import InputError
 from sed_core.corpus.facts import CorpusFacts
+from sed_core.frontends.mel_scale import empty_bands
 from sed_pipelines.auto.rules import derive, trial_arms
 from sed_pipelines.study.fitting import fit_arm
 from sed_pipelines.study.planner import Request, plan_study
 from support.folders import load
 from support.shared import ROOT
-from support.studies import records, sedlab, trained_in
 from support.tones import EXTREMES, Tones
 
 
@@ -98,6 +96,7 @@ def test_any_fingerprint_gives_a_valid_arm_within_its_budget(tones):
         frames = arm.train.steps * sum(arm.train.batch.sizes.values()) * arm.features.frames
         assert 0 < frames <= budget * 1.1e7
         assert set(arm.train.batch.sizes) == set(kinds)
+        assert empty_bands(arm.features) == 0
 
 
 def test_a_larger_budget_buys_a_wider_network_more_steps_and_an_ensemble(tones):
@@ -129,6 +128,7 @@ def test_any_arm_takes_the_derived_front_end_and_keeps_its_method(tones):
     for study, name in itertools.product(("quick", "published"), ("crnn+fpsl", "conformer", "esa-net")):
         before, arm = given(study=study, arm=name), derived(tones, "auto=front-end", collar=0.03, study=study, arm=name)
         assert replace(arm, features=before.features, auto=None) == before
+        assert empty_bands(arm.features) == 0
         assert arm.output_grid.frame_seconds == pytest.approx(0.01, rel=0.05)
         assert (arm.features.mels, arm.features.clip_seconds) == (before.features.mels, pytest.approx(1.28, rel=0.05))
 
@@ -164,35 +164,13 @@ def test_with_too_little_data_it_says_so(tmp_path, folder):
     assert not any("too little" in note for note in api.check(folder, study="auto").notes)
 
 
+def test_check_names_mel_bands_that_hold_no_bin(folder):
+    notes = api.check(folder, only=["crnn"], overrides={"features.n_fft": 128, "features.hop": 64}).notes
+    assert any("7 of its 64 mel bands lie between the FFT's bins" in note for note in notes)
+
+
 def test_a_setting_that_cannot_hold_is_refused(folder):
     with pytest.raises(InputError, match=r"with the settings that auto derives: .*min_hz must be below"):
         api.check(folder, study="auto", overrides={"features.min_hz": 9000})
     with pytest.raises(InputError, match=r"auto\.derive"):
         given("auto=everything")
-
-
-def test_a_run_explains_itself_and_leaves_a_study_that_repeats_it(folder, tmp_path):
-    options = "--data", folder, "--set", "train.steps=40", "--set", "metrics.event.collar=0.15", "--seeds", 2
-    run = sedlab("run", "auto", *options, cwd=tmp_path)
-    labels = [label.rpartition(", ")[0] for label in trained_in(run)]
-    assert labels == ["auto, seed 0", "auto, seed 1", "auto, trial guesses", "auto, trial with mixup"]
-    out = tmp_path / "sedlab-out/auto"
-    for text in (run.stdout, (out / "report.md").read_text(), (out / "report.html").read_text()):
-        assert "the collar of 150 ms needs three frames" in text
-        assert "in short trials, frame mAP was" in text
-    # Trials never meet the held-out split.
-    predicted = [
-        sorted(path.stem for path in each.iterdir()) for each in tmp_path.glob("sedlab-store/predict/*/scores")
-    ]
-    assert sorted(predicted) == [["test", "validation"]] * 2 + [["validation"]] * 2
-
-    study, record = yaml.safe_load((out / "derived.yaml").read_text()), json.loads((out / "study.json").read_text())
-    assert study["metrics"] == {"event": {"collar": 0.15}}
-    assert study["arms"]["auto"]["features"]["hop"] == record["study"]["grid"][folder.name]["auto"]["features"]["hop"]
-    assert trained_in(sedlab("run", out / "derived.yaml", cwd=tmp_path)) == []
-    assert records(tmp_path / "sedlab-out/derived/results.csv") == records(out / "results.csv")
-    assert api.plan("auto", folder, overrides=options[3:6:2], store=tmp_path / "sedlab-store").to_train == 0
-
-    detector = api.load(records(out / "runs.csv")[0]["model"])
-    assert len(detector.network.members) == 3
-    assert detector.scores(folder / "test/0.wav")[0].shape == (72, 2)

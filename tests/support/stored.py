@@ -39,12 +39,19 @@ arms:
     extends: beyond/best
     model: {gru_width: 3}
     train: {batch: {strong: 2, weak: 2}}
+  # It keeps its whole front end, so that a change of the rules leaves its training as it is.
+  ensemble:
+    extends: best
+    auto: front-end
+    features: {sample_rate: 16000, min_hz: 0, max_hz: null, n_fft: 512, hop: 512, clip_seconds: 1, pad: window}
+    model: {members: 2, prior: 0.3}
+    train: {batch: {by_class: 0.5}, targets: nearest, target_gap: 2, augment: {stretch: 1.2}}
   own:
     extends: demo/esa-net
     model: {kind: "mine:Mlp", width: 4}
     train: {batch: {strong: 2, weak: 0, unlabelled: 0}}
 tables:
-  built-in: {arms: [fdy-crnn, esa-net, best], datasets: [sounds]}
+  built-in: {arms: [fdy-crnn, esa-net, best, ensemble], datasets: [sounds]}
   own: {arms: [own], datasets: [field]}
 """
 CODE = """from torch import nn

@@ -129,7 +129,7 @@ def run(
                 runner.make(graph.readings(dataset))
                 for note in graph.notes(dataset):
                     console.say(f"Note: {note}")
-            runner.make([*(node for dataset in planned.datasets for node in graph.trials(dataset)), *graph.goals])
+            runner.make([*(node for dataset in planned.datasets for node in graph.arms.trials(dataset)), *graph.goals])
             report = publish(graph, tracker, mlflow, folder)
         except BaseException as error:
             status = "KILLED" if isinstance(error, KeyboardInterrupt) else "FAILED"

@@ -80,7 +80,7 @@ class Derivation:
 
     @property
     def arm(self) -> Arm:
-        return parse(Arm, self._tree, "with the settings that auto derives")
+        return parse(Arm, self._tree, "")
 
 
 def duration(seconds: float) -> str:

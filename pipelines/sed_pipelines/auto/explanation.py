@@ -19,7 +19,8 @@ def _described(corpus: CorpusFingerprint) -> str:
     parts.append(f"recorded at {some_of([f'{rate / 1000:g} kHz' for rate in sound.rates])}")
     parts.append("levels from {:.0f} to {:.0f} dBFS".format(*sound.level_dbfs))
     if lengths:
-        parts.append(f"the classes' median events last {duration(min(lengths))} to {duration(max(lengths))}")
+        span = " to ".join(dict.fromkeys(map(duration, (min(lengths), max(lengths)))))
+        parts.append(f"a class's median event lasts {span}")
         parts.append(f"events fill {corpus.density:.1%} of the time")
     if sound.contrast_db is not None:
         parts.append(f"they rise about {sound.contrast_db:.0f} dB above the rest")

@@ -2,6 +2,10 @@
 
 import math
 
+import numpy as np
+
+from sed_core.frontends.config import FeatureConfig
+from sed_core.frontends.mel_scale import band_edges
 from sed_pipelines.auto.derivation import Derivation, duration
 
 _USUAL_RATES = (1000, 2000, 4000, 8000, 12_000, 16_000, 24_000, 32_000, 48_000, 96_000, 192_000, 384_000, 768_000)
@@ -15,7 +19,7 @@ _FEWEST_FRAMES_IN_EVENT, _MOST_FRAMES_IN_EVENT = 2, 128
 # Without any times, the frames are those that suit everyday sounds.
 _FRAME_WITHOUT_EVENTS = 0.064
 _SHORTEST_HOP, _FFT_SIZES = 4, sorted(2**power * factor for power in range(4, 15) for factor in (1, 3))
-_HOPS_IN_FFT, _BINS_IN_MEL, _MELS = 2.2, 1.25, (8, 16, 32, 64)
+_HOPS_IN_FFT, _BINS_BETWEEN_MELS, _MELS = 2.2, 0.65, (8, 16, 32, 64)
 
 # In output frames.
 _SHORT_WINDOW, _AMPLE_WINDOW, _LONGEST_WINDOW = 128, 320, 640
@@ -54,6 +58,13 @@ def _frame_seconds(arm: Derivation) -> tuple[float, str]:
     return wanted, reason
 
 
+def _is_resolved(arm: Derivation, mels: int, n_fft: int) -> bool:
+    """A mel band between two bins is always silent, and shifting the pitch moves that hole through the spectrum."""
+    band = {name: arm[f"features.{name}"] for name in ("sample_rate", "min_hz", "max_hz", "mel_scale")}
+    narrowest = np.diff(band_edges(FeatureConfig(mels=mels, **band))).min()
+    return bool(narrowest >= _BINS_BETWEEN_MELS * band["sample_rate"] / n_fft)
+
+
 def choose_frames(arm: Derivation, time_pool: int, chooses_mels: bool) -> None:
     """`time_pool` is the network's. The mel bands stay as they are for a network whose pooling was made for them."""
     (frame, reason), rate = _frame_seconds(arm), arm["features.sample_rate"]
@@ -62,13 +73,11 @@ def choose_frames(arm: Derivation, time_pool: int, chooses_mels: bool) -> None:
     wanted = max(_HOPS_IN_FFT * hop, 0 if chooses_mels else hop * time_pool)
     n_fft = arm.unless_kept("features.n_fft", min(_FFT_SIZES, key=lambda size: abs(math.log(size / wanted))))
     settings = {"features.hop": hop, "features.n_fft": n_fft}
-    band = ((arm["features.max_hz"] or rate / 2) - arm["features.min_hz"]) / rate
     if chooses_mels:
-        settings["features.mels"] = max(mels for mels in _MELS if mels <= max(_MELS[0], band * n_fft / _BINS_IN_MEL))
-    else:
-        # With fewer bins than bands, some bands would be empty.
-        enough = [size for size in _FFT_SIZES if size >= max(n_fft, arm["features.mels"] / band)]
-        settings["features.n_fft"] = min(enough, default=_FFT_SIZES[-1])
+        settings["features.mels"] = max((mels for mels in _MELS if _is_resolved(arm, mels, n_fft)), default=_MELS[0])
+    mels = arm.unless_kept("features.mels", settings.get("features.mels", arm["features.mels"]))
+    resolving = (size for size in _FFT_SIZES if size >= max(n_fft, hop) and _is_resolved(arm, mels, size))
+    settings["features.n_fft"] = min(resolving, default=_FFT_SIZES[-1])
     arm.choose(f"Frames of {duration(hop * time_pool / rate)}", reason, settings)
 
 

@@ -82,7 +82,8 @@ def choose_length(arm: Derivation, frame_cost: int) -> None:
     timed = timed if arm.reads("weak") else windows
     sizes = {"train.batch.strong": timed * members, "train.batch.weak": (windows - timed) * members}
     held = ", ".join(f"{duration(corpus.seconds[kind])} {kind}" for kind in ("strong", "weak") if arm.reads(kind))
-    arm.choose("Batch", f"a network's step takes about {frames_in_step:,} frames, of audio that is {held}", sizes)
+    reason = f"a step takes about {frames_in_step:,} frames for each network, and the audio is {held}"
+    arm.choose("Batch", reason, sizes)
 
     frames = min(work / members, 1.5 * enough * math.sqrt(max(1, budget)))
     in_step = window * (arm["train.batch.strong"] + arm["train.batch.weak"]) / members

@@ -1,6 +1,7 @@
 """The order of the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 from sed_core.base.errors import InputError
@@ -29,21 +30,24 @@ def _apply_rules(arm: Derivation) -> None:
         arm.choose("Precision", "bfloat16 is quicker where the device has it", {"train.precision": None})
 
 
-def _finished(arm: Derivation, where: str) -> Arm:
+@contextmanager
+def _refused_as_unfit(where: str) -> Iterator[None]:
+    """A setting of the user's may contradict a derived one."""
     try:
-        return arm.arm
+        yield
     except InputError as error:
-        raise UnfitError(f"{where}: {error}") from None
+        raise UnfitError(f"{where}: with the settings that auto derives: {str(error).removeprefix(': ')}") from None
 
 
 def derive(
     given: Arm, corpus: CorpusFingerprint, collar: float, where: str, scores: Mapping[str, float] | None = None
 ) -> tuple[Arm, list[Decision]]:
     """`scores` are the trials'. Without them, the guesses stand."""
-    _apply_rules(arm := Derivation(given, corpus, collar))
-    if arm.config.derive == "recipe":
-        trials.answer(arm, scores or {})
-    return _finished(arm, where), arm.decisions
+    with _refused_as_unfit(where):
+        _apply_rules(arm := Derivation(given, corpus, collar))
+        if arm.config.derive == "recipe":
+            trials.answer(arm, scores or {})
+        return arm.arm, arm.decisions
 
 
 def trial_arms(given: Arm, corpus: CorpusFingerprint, collar: float, where: str) -> dict[str, Arm]:
@@ -53,8 +57,9 @@ def trial_arms(given: Arm, corpus: CorpusFingerprint, collar: float, where: str)
     short = replace(given, auto=replace(given.auto, budget=trials.TRIAL_BUDGET, keep=keep))
     most_steps, arms = len(keep) < len(given.auto.keep) and given.train.steps, {}
     for variant in trials.variants(Derivation(given, corpus, collar)):
-        _apply_rules(derivation := Derivation(short, corpus, collar))
-        trials.answer(derivation, {}, variant)
-        train = (arm := _finished(derivation, where)).train
+        with _refused_as_unfit(where):
+            _apply_rules(derivation := Derivation(short, corpus, collar))
+            trials.answer(derivation, {}, variant)
+            train = (arm := derivation.arm).train
         arms[variant] = replace(arm, train=replace(train, steps=min(filter(None, [train.steps, most_steps]))))
     return arms

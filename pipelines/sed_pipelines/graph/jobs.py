@@ -25,21 +25,18 @@ from sed_components.steps.predict import PREDICT, PredictConfig
 from sed_components.steps.report import REPORT
 from sed_components.steps.split import SPLIT, SplitConfig
 from sed_components.steps.train import TRAIN, TrainJobConfig
-from sed_components.steps.trial import SCORE, TRIAL, TrialConfig
+from sed_components.steps.trial import TRIAL, TrialConfig
 from sed_components.stores.base import Store
-from sed_core.base.parsing import parse
 from sed_core.base.plugins import plugins_in
 from sed_core.corpus.clips import SCORED_SPLITS, Corpus
 from sed_core.corpus.config import DataConfig
 from sed_core.corpus.facts import CorpusFacts
-from sed_core.corpus.fingerprint import CorpusFingerprint
-from sed_core.frontends.config import Channel, FeatureConfig
-from sed_pipelines.auto.derivation import Decision
-from sed_pipelines.auto.explanation import by_arms, explained, scarcity_notes
-from sed_pipelines.auto.rules import derive, trial_arms
+from sed_core.frontends.config import FeatureConfig
+from sed_pipelines.auto.explanation import scarcity_notes
+from sed_pipelines.graph.arms import Arms, Survey
 from sed_pipelines.graph.graph import Definition, Graph, Node, NotReadyError, Reference
 from sed_pipelines.graph.tracked_runs import TrackedRuns
-from sed_pipelines.study.fitting import UnfitError, arm_notes, fit_arm, window_stride
+from sed_pipelines.study.fitting import UnfitError, arm_notes, window_stride
 from sed_pipelines.study.settings import Arm, Cell, Study, Trial
 
 STEPS = (DOWNLOAD, INGEST, SPLIT, FINGERPRINT, EXTRACT, TRAIN, PREDICT, TRIAL, POSTPROCESS, EVALUATE, REPORT)
@@ -53,12 +50,6 @@ class Shard:
     listing: str
 
 
-@dataclass(frozen=True)
-class Survey:
-    dataset: str
-    channel: Channel
-
-
 class StudyGraph(Graph):
     def __init__(self, study: Study, store: Store) -> None:
         """`study` has its data's digests: see `Study.pinned`."""
@@ -66,9 +57,8 @@ class StudyGraph(Graph):
         self.study, self.runs = study, TrackedRuns(study, STEPS)
         self._sharing = {cell: cells for cells in study.trainings() for cell in cells}
         self._positions: dict[object, int] = {cell: number for number, cell in enumerate(study.cells)}
-        self.facts, self.fitted, self.row = cache(self._facts), cache(self._fitted), cache(self._row)
-        self.derived, self.guessed = cache(self._derived), cache(self._guessed)
-        self._trial_arms = cache(self._fitted_trials)
+        self.facts, self.row = cache(self._facts), cache(self._row)
+        self.arms = Arms(study, self, self.facts)
 
     def ingest(self, dataset: str) -> Node:
         return Node(DOWNLOAD if self.study.datasets[dataset].benchmark else INGEST, dataset)
@@ -86,29 +76,14 @@ class StudyGraph(Graph):
     def _sharers(self, cell: Cell) -> list[Cell]:
         return self._sharing.get(cell, [cell])
 
-    def derivable(self, dataset: str) -> list[str]:
-        """The arms with `auto`."""
-        return [name for name, arm in self.study.grid[dataset].items() if arm.auto]
-
-    def fingerprint(self, dataset: str, arm: str) -> Node:
-        return Node(FINGERPRINT, Survey(dataset, self.study.grid[dataset][arm].features.channel))
-
     def readings(self, dataset: str) -> list[Node]:
         """What it takes to know a data set's shards and trials."""
-        fingerprints = (self.fingerprint(dataset, arm) for arm in self.derivable(dataset))
+        fingerprints = (self.arms.fingerprint(dataset, arm) for arm in self.arms.with_auto(dataset))
         return [self.split(dataset), *dict.fromkeys(fingerprints)]
-
-    def trials(self, dataset: str, *arms: str) -> list[Node]:
-        """Of these arms, or of all."""
-        return [
-            Node(TRIAL, Trial(dataset, arm, 0, variant))
-            for arm in arms or self.derivable(dataset)
-            for variant in self._trial_arms(dataset, arm)
-        ]
 
     def shards(self, cell: Cell) -> list[Node]:
         """All that it reads. No trial changes them, so they are known before any has run."""
-        arm = self.guessed(cell.dataset, cell.arm)[0]
+        arm = self.arms.guessed(cell.dataset, cell.arm)[0]
         subsets = *self._subsets_read(arm, cell.dataset), *self._scored_splits(cell)
         return [each.node for each in self._shards(arm, cell.dataset, subsets).values()]
 
@@ -185,14 +160,14 @@ class StudyGraph(Graph):
         return sorted((read | {"validation"} if arm.train.selection else read) & self.facts(dataset).sizes.keys())
 
     def _train(self, cell: Cell) -> Definition:
-        subsets = self._subsets_read(arm := self.arm(cell), cell.dataset)
+        subsets = self._subsets_read(arm := self.arms.of(cell), cell.dataset)
         labels = Reference(self.split(cell.dataset), *map(files.labels_file, subsets))
         config = TrainJobConfig(recipe=arm.recipe, seed=cell.seed, subsets=tuple(subsets))
         rows = tuple(map(self.row, self._sharers(cell)))
         return Definition(config, cell.label, rows, {"labels": labels, **self._shards(arm, cell.dataset, subsets)})
 
     def _predict(self, cell: Cell) -> Definition:
-        arm, splits = self.arm(cell), self._scored_splits(cell)
+        arm, splits = self.arms.of(cell), self._scored_splits(cell)
         config = PredictConfig(splits=splits, trust_code=any(plugins_in(arm)), threads=arm.train.threads)
         clips = Reference(self.split(cell.dataset), *map(files.clips_file, splits))
         shards, model = self._shards(arm, cell.dataset, splits), Reference(self.train(cell), files.MODEL)
@@ -205,7 +180,7 @@ class StudyGraph(Graph):
         return Definition(TrialConfig(), trial.label, (self.row(trial),), inputs)
 
     def _postprocess(self, cell: Cell) -> Definition:
-        own, metrics, splits = self.arm(cell).postprocess, self.study.metrics, self._scored_splits(cell)
+        own, metrics, splits = self.arms.of(cell).postprocess, self.study.metrics, self._scored_splits(cell)
         psds = metrics.psds1 if own.boxes else None
         config = PostprocessJobConfig(postprocess=own, splits=splits, collar=metrics.event, psds=psds)
         inputs = {"model": Reference(self.train(cell), files.MODEL), "raw": Reference(self.predict(cell), files.SCORES)}
@@ -222,56 +197,6 @@ class StudyGraph(Graph):
     def _facts(self, dataset: str) -> CorpusFacts:
         return CorpusFacts(**self.output(self.split(dataset)).outcome.facts["corpus"])
 
-    def _for_rules(self, dataset: str, arm: str) -> tuple[Arm, CorpusFingerprint, float, str]:
-        found = self.output(self.fingerprint(dataset, arm)).outcome.facts["fingerprint"]
-        corpus, collar = parse(CorpusFingerprint, found, "the fingerprint"), self.study.metrics.event.collar
-        return self.study.grid[dataset][arm], corpus, collar, _where(dataset, arm)
-
-    def _fit(self, settings: Arm, dataset: str, arm: str) -> tuple[Arm, list[str]]:
-        return fit_arm(settings, self.facts(dataset), _where(dataset, arm))
-
-    def _fitted_trials(self, dataset: str, arm: str) -> dict[str, Arm]:
-        by_variant = trial_arms(*self._for_rules(dataset, arm))
-        return {variant: self._fit(each, dataset, arm)[0] for variant, each in by_variant.items()}
-
-    def _derived(self, dataset: str, arm: str) -> tuple[Arm, list[Decision]]:
-        """After its trials, and before it is fitted."""
-        if not (given := self.study.grid[dataset][arm]).auto:
-            return given, []
-        scores = (output.outcome.metrics[SCORE] for output in self.outputs(self.trials(dataset, arm)))
-        return derive(*self._for_rules(dataset, arm), dict(zip(self._trial_arms(dataset, arm), scores, strict=True)))
-
-    def _guessed(self, dataset: str, arm: str) -> tuple[Arm, list[str]]:
-        """As `fitted`, with guesses in place of trials."""
-        given = self.study.grid[dataset][arm]
-        return self._fit(derive(*self._for_rules(dataset, arm))[0] if given.auto else given, dataset, arm)
-
-    def _fitted(self, dataset: str, arm: str) -> tuple[Arm, list[str]]:
-        if not self.study.grid[dataset][arm].auto:
-            return self.guessed(dataset, arm)
-        return self._fit(self.derived(dataset, arm)[0], dataset, arm)
-
-    def arm(self, cell: Cell) -> Arm:
-        """As it runs on the cell's data set."""
-        if isinstance(cell, Trial):
-            return self._trial_arms(cell.dataset, cell.arm)[cell.variant]
-        return self.fitted(cell.dataset, cell.arm)[0]
-
-    def decided(self, dataset: str) -> list[str]:
-        """The arms with `auto` whose trials have all run."""
-        arms = []
-        for arm in self.derivable(dataset):
-            with suppress(NotReadyError, UnfitError):
-                self.derived(dataset, arm)
-                arms.append(arm)
-        return arms
-
-    def explanations(self, dataset: str) -> dict[str, list[str]]:
-        """By heading, what `auto` chose and why."""
-        arms = self.decided(dataset)
-        lines = {arm: explained(self._for_rules(dataset, arm)[1], self.derived(dataset, arm)[1]) for arm in arms}
-        return by_arms(lines, dataset)
-
     def _scored_splits(self, cell: Cell) -> tuple[str, ...]:
         if isinstance(cell, Trial):
             return ("validation",)
@@ -281,7 +206,7 @@ class StudyGraph(Graph):
         return self.output(self.split(dataset)).files[files.CORPUS]
 
     def _row(self, cell: Cell) -> Run:
-        return self.runs.row(cell, self.arm(cell), self.facts(cell.dataset), self._data_digest(cell.dataset))
+        return self.runs.row(cell, self.arms.of(cell), self.facts(cell.dataset), self._data_digest(cell.dataset))
 
     def audio(self, dataset: str) -> AudioPlace:
         stored = self.store.locate(self.output(self.ingest(dataset)))
@@ -290,8 +215,8 @@ class StudyGraph(Graph):
     def notes(self, dataset: str) -> list[str]:
         """What a reader must know of the data, and of how each arm was fitted to it."""
         corpus = Corpus.load(self.store.fetch(self.output(self.split(dataset)), [files.CORPUS]) / files.CORPUS)
-        fitted = {arm: self.guessed(dataset, arm) for arm in self.study.grid[dataset]}
-        scarcity = scarcity_notes(corpus) if self.derivable(dataset) else ()
+        fitted = {arm: self.arms.guessed(dataset, arm) for arm in self.study.grid[dataset]}
+        scarcity = scarcity_notes(corpus) if self.arms.with_auto(dataset) else ()
         return [f"{dataset}: {note}" for note in (*self.facts(dataset).notes, *scarcity, *arm_notes(fitted, corpus))]
 
     def position(self, node: Node) -> int:
@@ -313,13 +238,9 @@ class StudyGraph(Graph):
         goals = [node for dataset in self.study.datasets for node in self.readings(dataset)]
         for dataset in self.study.datasets:
             with suppress(NotReadyError, UnfitError):
-                goals += self.trials(dataset)
+                goals += self.arms.trials(dataset)
         for cell in self.study.cells:
             with suppress(NotReadyError, UnfitError):
-                self.arm(cell)
+                self.arms.of(cell)
                 goals.append(self.evaluate(cell))
         return list(filter(self.is_done, self.walk(goals)))
-
-
-def _where(dataset: str, arm: str) -> str:
-    return f"the arm {arm} on {dataset}"

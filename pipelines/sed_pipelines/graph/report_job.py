@@ -13,7 +13,7 @@ from sed_pipelines.study.settings import Cell
 
 
 def _size(graph: StudyGraph, cell: Cell) -> dict[str, int]:
-    model = graph.arm(cell).model
+    model = graph.arms.of(cell).model
     size = {"parameters": int(graph.output(graph.train(cell)).outcome.metrics["parameters"])}
     if isinstance(model, ConformerConfig):
         ff_width = model.branch_ff if isinstance(model, EsaNetConfig) else model.ff_width
@@ -24,7 +24,7 @@ def _size(graph: StudyGraph, cell: Cell) -> dict[str, int]:
 def _standing(graph: StudyGraph, dataset: str, arm: str, has_results: bool) -> Standing:
     if not has_results:
         return standing(graph.study, dataset, arm, None, [])
-    return standing(graph.study, dataset, arm, graph.facts(dataset), graph.fitted(dataset, arm)[1])
+    return standing(graph.study, dataset, arm, graph.facts(dataset), graph.arms.fitted(dataset, arm)[1])
 
 
 def _is_audible(graph: StudyGraph, dataset: str) -> bool:
@@ -58,7 +58,7 @@ def report_job(graph: StudyGraph) -> Job:
         cells=tuple(cells),
         notes=tuple(note for dataset in datasets for note in graph.notes(dataset)),
         derived=tuple(
-            (heading, tuple(lines)) for name in datasets for heading, lines in graph.explanations(name).items()
+            (heading, tuple(lines)) for name in datasets for heading, lines in graph.arms.explanations(name).items()
         ),
         tuned=tuple(name for name, arm in study.arms.items() if arm.is_tuned),
         paper=read_paper(study.paper) if study.paper else None,

@@ -24,7 +24,7 @@ def file_names(study: Study) -> dict[str, str]:
 def with_derived_arms(graph: StudyGraph) -> Study:
     """The study with what the rules chose in place of what they start from."""
     grid = {
-        dataset: arms | {name: graph.derived(dataset, name)[0] for name in graph.decided(dataset)}
+        dataset: arms | {name: graph.arms.derived(dataset, name)[0] for name in graph.arms.decided(dataset)}
         for dataset, arms in graph.study.grid.items()
     }
     return replace(graph.study, grid=grid)
@@ -45,8 +45,8 @@ def _settings(arm: Arm) -> Any:
 
 def write_study_file(path: Path, graph: StudyGraph, dataset: str) -> None:
     study, source = graph.study, graph.study.datasets[dataset]
-    arms = {name: graph.derived(dataset, name)[0] for name in graph.decided(dataset)}
-    comments = [line for heading, lines in graph.explanations(dataset).items() for line in (heading, *lines)]
+    arms = {name: graph.arms.derived(dataset, name)[0] for name in graph.arms.decided(dataset)}
+    comments = [line for heading, lines in graph.arms.explanations(dataset).items() for line in (heading, *lines)]
     if any(plugins_in(arms)):
         comments.append("Add the key `code` of your own study, with its paths as seen from this file.")
     content = {

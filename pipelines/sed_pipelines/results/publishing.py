@@ -45,7 +45,7 @@ def publish(graph: StudyGraph, tracker: Tracker, mlflow: MlflowTracker | None, o
             **{
                 name: partial(write_study_file, graph=graph, dataset=dataset)
                 for dataset, name in file_names(graph.study).items()
-                if graph.decided(dataset)
+                if graph.arms.decided(dataset)
             },
             **{name: partial(shutil.copyfile, folder / name) for name in output.files if name != TEXT},
         }

@@ -41,7 +41,7 @@ class Stage:
 
     def _preparations(self, dataset: str) -> list[Node]:
         """Trials are short whatever the budget, and here they run once for all seeds."""
-        trials = self.graph.trials(dataset) if self.is_read(dataset) else []
+        trials = self.graph.arms.trials(dataset) if self.is_read(dataset) else []
         return [*self.graph.readings(dataset), *Stage(self.graph, "", [dataset])._shards(), *trials]
 
     def pending(self) -> list[int]:
