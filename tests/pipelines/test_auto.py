@@ -118,7 +118,7 @@ def test_no_rule_changes_what_the_user_sets(tones):
     assert (arm.features.sample_rate, arm.features.hop, arm.features.mels) == (16_000, 1067, 24)
     assert (arm.train.epochs, arm.train.steps, arm.train.augment.mixup.alpha) == (3, None, 2)
     assert "features.sample_rate as you set it" in str(decisions[0])
-    assert trial_arms(given(*own), tones, 0.2, "") == {}
+    assert list(trial_arms(given(*own), tones, 0.2, "")) == ["guesses", "without pitch shifts"]
     study = "arms: {mine: {extends: auto/auto, train: {augment: {shift: null}}, sweep: {features.hop: [100]}}}"
     arm = derived(tones, study=study, arm="mine[hop=100]")
     assert (arm.features.hop, arm.train.augment.shift) == (100, None)
@@ -146,15 +146,16 @@ def test_only_a_clear_gain_in_a_trial_overturns_a_guess(tones):
     assert {name: bool(arm.train.augment.mixup) for name, arm in trials.items()} == {
         "guesses": False,
         "with mixup": True,
+        "without pitch shifts": False,
     }
     assert not derived(tones, scores={"guesses": 0.5, "with mixup": 0.54}).train.augment.mixup
     assert derived(tones, scores={"guesses": 0.5, "with mixup": 0.56}).train.augment.mixup.union
 
     tagged = replace(tones, seconds={"weak": 100, "validation": 10})
-    scores = {"guesses": 0.5, "without mixup": 0.4, "without labels from loudness": 0.7}
+    scores = {"guesses": 0.5, "without mixup": 0.4, "without pitch shifts": 0.5, "without labels from loudness": 0.7}
     assert trial_arms(given(), tagged, 0.2, "").keys() == scores.keys()
     train = derived(tagged, scores=scores).train
-    assert (bool(train.augment.mixup), train.loss.foreground) == (True, None)
+    assert (bool(train.augment.mixup), train.augment.pitch, train.loss.foreground) == (True, 0.1, None)
     assert trial_arms(given("auto.budget=0.2"), tagged, 0.2, "") == {}
 
 

@@ -1,6 +1,7 @@
 """The manual's examples work as they stand."""
 
 import re
+import shlex
 
 import pytest
 
@@ -50,15 +51,14 @@ def test_the_detection_example(pristine_corpus):
 
 @pytest.mark.long
 def test_the_tutorial_reaches_its_scores_on_the_finch(tmp_path):
-    (tmp_path / "birds.yaml").write_text(example("tutorial.md", "yaml"))
-    assert (
-        "no frame length suits '5'"
-        in sedlab("check", shared("data/finch"), "--study", "birds.yaml", cwd=tmp_path).stdout
-    )
-    sedlab("run", "birds.yaml", "--data", shared("data/finch"), "--set", "train.threads=1", cwd=tmp_path)
-    rows = records(tmp_path / "sedlab-out/birds/results.csv")
+    (tmp_path / "finch").symlink_to(shared("data/finch"))
+    text = (ROOT / "docs/tutorial.md").read_text().replace("\\\n", "")
+    check, run = (shlex.split(line) for line in re.findall(r"(?m)^sedlab ((?:check|run auto) .*)", text))
+    assert "run the study `auto`" in sedlab(*check, cwd=tmp_path).stdout
+    sedlab(*run, cwd=tmp_path)
+    rows = records(tmp_path / "sedlab-out/auto/results.csv")
     f1 = {
         row["class"]: float(row["value"]) for row in rows if (row["split"], row["metric"]) == ("test", "event_f1_macro")
     }
-    assert f1[""] >= 0.87
-    assert sum(f1[name] for name in "01234678") / 8 >= 0.97
+    assert f1[""] >= 0.97
+    assert f1["5"] >= 0.9

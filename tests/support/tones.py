@@ -1,5 +1,7 @@
 """Corpora of tone bursts in noise, at any rate and time scale."""
 
+import itertools
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,19 +10,22 @@ import soundfile
 
 @dataclass(frozen=True)
 class Tones:
-    """Each class has a pitch within `band`. A clip is cut into `slots`, and each holds an event with some chance."""
+    """Each class has `voices` pitches within `band`. A clip has `slots`, and each holds an event with some chance."""
 
     rate: int = 16_000
     event: float = 0.3
     band: tuple[float, float] = (1000, 2000)
     classes: int = 2
+    voices: int = 1
     slots: int = 4
     chance: float = 0.8
     clips: dict[str, int] = field(default_factory=lambda: {"train": 16, "validation": 8, "test": 8})
     is_timed: bool = True
 
     def write(self, root):
-        rng, pitches = np.random.default_rng(0), np.geomspace(*self.band, self.classes)
+        pitches = next(n for n in itertools.count(1) if math.comb(n, self.voices) >= self.classes)
+        chords = np.array(list(itertools.combinations(np.geomspace(*self.band, pitches), self.voices)))
+        rng = np.random.default_rng(0)
         slot, rows = round(3 * self.event * self.rate), []
         for split, count in self.clips.items():
             (root / split).mkdir(parents=True)
@@ -31,8 +36,8 @@ class Tones:
                     length = round(self.event * self.rate * rng.uniform(0.8, 1.2))
                     start = place * slot + rng.integers(slot // 8, slot - length - slot // 8)
                     label, turn = turn % self.classes, turn + 1
-                    phase = 2 * np.pi * pitches[label] / self.rate * np.arange(length)
-                    samples[start : start + length] += rng.uniform(0.1, 0.3) * np.sin(phase)
+                    phase = 2 * np.pi * chords[label, :, None] / self.rate * np.arange(length)
+                    samples[start : start + length] += rng.uniform(0.1, 0.3) * np.sin(phase).mean(0)
                     events.append((start / self.rate, (start + length) / self.rate, f"c{label}"))
                 soundfile.write(root / name, samples, self.rate)
                 rows += [(name, *event) for event in events or [("", "", "")]]
@@ -52,6 +57,7 @@ EXTREMES = {
             event=0.1,
             band=(300, 7000),
             classes=200,
+            voices=2,
             slots=20,
             chance=1,
             clips={"train": 50, "validation": 10, "test": 10},

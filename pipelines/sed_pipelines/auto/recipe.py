@@ -6,7 +6,7 @@ from statistics import median
 from sed_core.models.config import CrnnConfig
 from sed_pipelines.auto.derivation import Derivation, duration
 
-# The work of a budget of 1, in frames through the narrowest network: about 200 s of one core.
+# The work of a budget of 1, in frames through the narrowest network: three to seven minutes of one core.
 _WORK = 10_000_000
 # By the network's width, what a frame costs.
 _COSTS = {1: 1, 2: 2, 4: 6}
@@ -18,7 +18,7 @@ _USUAL_MEMBERS, _MOST_MEMBERS = 3, 8
 # A tag tells less than times do, so a step on tags takes more frames.
 _FRAMES_IN_STEP, _FRAMES_IN_TAGGED_STEP, _WINDOWS_IN_STEP = 2400, 3600, (6, 32)
 _BANDS_LEFT, _LONG_WINDOW, MOST_POOLED_FRAMES = 4, 256, 4
-_RARE, _SPARSE = 0.1, 0.5
+_RARE, _SPARSE, _PRIORS = 0.1, 0.5, (0.002, 0.02)
 _BOX_FRAMES, _CLOSE_FRAMES = (4, 7, 10, 20), 4
 
 
@@ -121,7 +121,8 @@ def choose_targets(arm: Derivation) -> None:
         "postprocess.mask_with_clip": is_sparse,
     }
     if isinstance(arm.given.model, CrnnConfig):
-        settings["model.prior"] = 0.02 if is_sparse else None
+        density = median(arm.corpus.of_classes("density")) or _PRIORS[1]
+        settings["model.prior"] = round(min(max(density, _PRIORS[0]), _PRIORS[1]), 3) if is_sparse else None
     arm.choose("Tags of windows", reason + ("much" if is_sparse else "little"), settings)
 
 

@@ -14,7 +14,7 @@ _SHARE_OF_ERRORS, _LEAST_GAIN = 0.1, 0.005
 
 @dataclass(frozen=True)
 class Question:
-    """Whether the section `key` stays on, as it is in the arm that the rules start from."""
+    """Whether the setting `key` stays on, as the rules left it."""
 
     topic: str
     key: str
@@ -34,6 +34,7 @@ def _questions(arm: Derivation) -> list[Question]:
     mixes = arm.leans_on_tags or arm.corpus.overlap >= _MUCH_OVERLAP
     return [
         Question("Mixup", "train.augment.mixup", mixes, tagged if arm.leans_on_tags else overlap),
+        Question("Pitch shifts", "train.augment.pitch", True, "they help unless classes differ by their pitch alone"),
         Question("Labels from loudness", "train.loss.foreground", arm.leans_on_tags, tagged, arm.leans_on_tags),
     ]
 
