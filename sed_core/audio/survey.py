@@ -10,6 +10,7 @@ import scipy.fft
 from numpy.typing import NDArray
 
 from sed_core.audio.reading import Samples, audio_rate, stream_audio
+from sed_core.base.errors import InputError
 from sed_core.base.timegrid import SECOND, Ints, TimeGrid
 from sed_core.corpus.clips import Clip, Corpus
 from sed_core.corpus.fingerprint import (
@@ -18,6 +19,7 @@ from sed_core.corpus.fingerprint import (
     SoundFingerprint,
     measure_classes,
     measure_corpus,
+    well_known,
 )
 from sed_core.frontends.config import Channel
 
@@ -84,8 +86,9 @@ def _measure_sound(
 ) -> SoundFingerprint:
     clips = _sample(corpus)
     rates = [audio_rate(io.BytesIO(read(clip))) for clip in clips]
-    rate = int(np.percentile(rates, 10, method="lower"))
-    shortest = min((each.typical_event for each in classes if each.typical_event), default=1.0)
+    of_classes = ([own for own, clip in zip(rates, clips, strict=True) if each.name in clip.tags] for each in classes)
+    rate = max(int(np.percentile(own, 10, method="lower")) for own in of_classes)
+    shortest = min((each.typical_event for each in well_known(classes) if each.typical_event), default=1.0)
     window = int(np.clip(2 ** int(np.log2(max(1, shortest * rate / 2))), *_WINDOW_SAMPLES))
     octaves = np.arange(0, np.log2(window / 2), 1 / _BANDS_IN_OCTAVE)
     first_bins = np.unique(np.rint(2**octaves).astype(np.int64))
@@ -112,7 +115,8 @@ def _measure_sound(
 
 def take_fingerprint(corpus: Corpus, read: Callable[[Clip], bytes], channel: Channel) -> CorpusFingerprint:
     """`read` gives a clip's file. The held-out clips, and classes that only they have, are not looked at."""
-    classes = corpus.trained_classes
+    if not (classes := corpus.trained_classes):
+        raise InputError("no training clip has a label, so auto has nothing to derive a recipe from. Label some.")
     seen = (clip.with_classes(classes) for clip in corpus.clips if clip.split != "test")
     corpus = Corpus(classes, tuple(seen))
     by_class = measure_classes(corpus)

@@ -1,5 +1,6 @@
 """What `auto` knows of a corpus. It comes from the training and validation clips alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from sed_core.corpus.events import Events
 
 # "Short" and "long" are these percentiles, so that a few odd labels decide nothing.
 _SHORT, _LONG = 10, 90
+_FEW_EVENTS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +37,7 @@ class SoundFingerprint:
     """From a sample of the labelled recordings."""
 
     rates: tuple[int, ...]
-    # Nine recordings in ten have at least this rate.
+    # The highest rate that nine in ten of some class's recordings reach.
     usual_rate: int
     # Where some class's events rise above the rest of their recordings. None if a class shows no such band.
     band_hz: tuple[float, float] | None
@@ -64,8 +66,13 @@ class CorpusFingerprint:
         return float(np.median([each.training_events for each in self.classes]))
 
     def of_classes(self, measure: str) -> list[float]:
-        """For the classes that have it."""
-        return [value for each in self.classes if (value := getattr(each, measure)) is not None]
+        """For the well-known classes that have it."""
+        return [value for each in well_known(self.classes) if (value := getattr(each, measure)) is not None]
+
+
+def well_known(classes: Sequence[ClassFingerprint]) -> Sequence[ClassFingerprint]:
+    """A class of a few events may be a typing error or a marker, and must not decide the others' frames."""
+    return [each for each in classes if each.training_events + each.validation_events > _FEW_EVENTS] or classes
 
 
 def _percentile(microseconds: NDArray[np.int64], percent: float) -> float | None:

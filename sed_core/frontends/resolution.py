@@ -11,7 +11,6 @@ from sed_core.frontends.mel_scale import empty_bands
 
 # A class is named if this share of its events would be lost.
 _NOTABLE = 0.1
-_REMEDY = "run the study `auto`, or give this arm a derived front end with --set auto=front-end"
 
 
 def resolution_notes(
@@ -33,7 +32,7 @@ def resolution_notes(
             continue
         shares = ", ".join(f"{np.mean(own < least):.0%} of {name!r}" for name, own in lost.items())
         setup = f"frames of {frame * 1000:.3g} ms" + (f" and a median of {median}" if median > 1 else "")
-        yield f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}; {_REMEDY}"
+        yield f"events {problem.format(f'{least * 1000:.3g} ms')} for {setup}: {shares}"
 
 
 def band_notes(corpus: Corpus, features: FeatureConfig) -> Iterator[str]:

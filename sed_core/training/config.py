@@ -249,8 +249,8 @@ class Recipe(InferenceConfig):
         super().check()
         batch, members = self.train.batch, self.model.members
         require(
-            members == 1 or (not batch.separate and sum(batch.sizes.values()) >= 2 * members),
-            "model.members share out the batch, which needs two clips for each, and train.batch.separate=false",
+            members == 1 or (not batch.separate and min(batch.sizes.values()) >= members),
+            "model.members share out train.batch, which needs a clip of each kind for each, and separate=false",
         )
         bands = self.train.augment.filter
         require(

@@ -185,9 +185,9 @@ def test_check_says_which_of_the_finchs_syllables_an_arm_cannot_resolve(tmp_path
         corpus = load_corpus(files, DataConfig(group_pattern="^[^_]+"))
     short, close = resolution_notes(corpus, TimeGrid(16_000, 1024), 2, 3)
     assert "100% of '0'" in short
-    assert "run the study `auto`" in close
+    assert "too close for frames of 128 ms and a median of 3" in close
     (left,) = resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1)
-    assert re.fullmatch(r"\d+% of '5'", left.split(": ")[1].partition(";")[0])
+    assert re.fullmatch(r"\d+% of '5'", left.split(": ")[1])
     assert list(resolution_notes(corpus, TimeGrid(16_000, 128), 2, 1, keeps_apart=True)) == []
 
 

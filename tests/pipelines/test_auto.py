@@ -172,6 +172,64 @@ def test_check_names_mel_bands_that_hold_no_bin(folder):
 
 def test_a_setting_that_cannot_hold_is_refused(folder):
     with pytest.raises(InputError, match=r"with the settings that auto derives: .*min_hz must be below"):
-        api.check(folder, study="auto", overrides={"features.min_hz": 9000})
+        api.check(folder, study="auto", overrides={"features.min_hz": 9000})  # the recordings end at 8 kHz
     with pytest.raises(InputError, match=r"auto\.derive"):
         given("auto=everything")
+
+
+@pytest.mark.parametrize(
+    ("study", "overrides"),
+    [
+        ("arms: {a: {extends: quick/crnn}}", ["features.min_hz=100", "auto=front-end"]),
+        ("{defaults: {features: {min_hz: 100}}, arms: {a: {extends: quick/crnn, auto: front-end}}}", []),
+        ("arms: {a: {extends: auto/auto, auto: {keep: [train.steps]}, features: {min_hz: 100}}}", []),
+    ],
+)
+def test_a_setting_is_kept_wherever_it_stands(tones, study, overrides):
+    assert derived(tones, *overrides, study=study, arm="a").features.min_hz == 100
+
+
+def test_the_rules_build_on_the_users_settings(tones):
+    filters = derived(tones, "postprocess.median=9").postprocess
+    assert (filters.median, filters.boxes) == (9, None)
+    assert derived(tones, "features.min_hz=5000").features.top_hz == 8000
+    ultrasonic = replace(tones, sound=replace(tones.sound, usual_rate=250_000))
+    assert derived(ultrasonic, "features.min_hz=30000").features.sample_rate == 250_000
+    assert derived(tones, "features.clip_seconds=null").features == derived(tones).features
+    assert derived(tones, "model.subframes=null").output_grid == derived(tones).output_grid
+    assert list(derived(tones, "train.batch.strong=0").train.batch.sizes) == ["weak"]
+    assert derived(tones, "train.batch.strong=4").model.members == 1
+
+
+def test_a_derived_front_end_leaves_events_that_the_arms_median_filter_keeps(tmp_path):
+    folder = Tones(event=0.05, slots=20).write(tmp_path)
+    for study in ("quick", "published"):
+        assert any("too short" in note for note in api.check(folder, study=study).notes)
+        assert not any(
+            "too short" in note for note in api.check(folder, study=study, overrides=["auto=front-end"]).notes
+        )
+    assert any("too short" in note for note in api.check(folder, study="auto", overrides=["features.hop=2000"]).notes)
+
+
+def test_a_stray_label_does_not_decide_the_frames(tmp_path):
+    folder = Tones(event=2, slots=2).write(tmp_path)
+    before = derived(measured(folder))
+    with (folder / "labels.tsv").open("a") as labels:
+        labels.write("train/0.wav\t0.010\t0.012\todd\n")
+    assert derived(measured(folder)).output_grid.frame_seconds == pytest.approx(before.output_grid.frame_seconds, 0.01)
+    assert any("too short" in note and "'odd'" in note for note in api.check(folder, study="auto").notes)
+
+
+def test_a_class_that_only_fast_recorders_hear_is_heard(tmp_path):
+    Tones().write(tmp_path / "birds")
+    labels = Tones(rate=96_000, band=(30_000, 30_000), classes=1).write(tmp_path / "bats") / "labels.tsv"
+    labels.write_text(labels.read_text().replace("c0", "bat"))
+    assert derived(measured(tmp_path)).features.top_hz > 30_000
+    assert any("some recordings end at 8 kHz" in note for note in api.check(tmp_path, study="auto").notes)
+
+
+def test_every_member_of_an_ensemble_gets_some_of_a_few_tags(tones, folder):
+    seconds = {"strong": 360, "weak": 4, "validation": 30}
+    facts = replace(CorpusFacts.of(load(folder)), sizes=dict.fromkeys(seconds, 1), seconds=seconds)
+    arm = fit_arm(derived(replace(tones, seconds=seconds)), facts, "")[0]
+    assert arm.train.batch.weak == arm.model.members == 3

@@ -49,6 +49,8 @@ class Derivation:
     def is_kept(self, key: str) -> bool:
         """Whether the user set it, a part of it, or the section that holds it."""
         kept = (own.replace("train.epochs", "train.steps") for own in self.config.keep)
+        if key == "features.clip_seconds" and self.given.features.clip_seconds is None:  # null leaves it to the corpus
+            return False
         return any(f"{key}.".startswith(f"{own}.") or own.startswith(f"{key}.") for own in kept)
 
     def unless_kept(self, key: str, value: Any) -> Any:

@@ -15,7 +15,7 @@ _BAND_MARGIN = math.sqrt(2)
 _PASSBAND = 0.9
 
 _FRAMES_IN_COLLAR, _FRAMES_IN_CROWDED_COLLAR = 3, 5
-_FEWEST_FRAMES_IN_EVENT, _MOST_FRAMES_IN_EVENT = 2, 128
+_FEWEST_FRAMES_IN_EVENT, _MOST_FRAMES_IN_EVENT, _COLLARS_IN_FRAME = 2, 128, 1.5
 # Without any times, the frames are those that suit everyday sounds.
 _FRAME_WITHOUT_EVENTS = 0.064
 _SHORTEST_HOP, _FFT_SIZES = 4, sorted(2**power * factor for power in range(4, 15) for factor in (1, 3))
@@ -29,11 +29,12 @@ def choose_band(arm: Derivation) -> None:
     sound = arm.corpus.sound
     recorded = min(max(sound.usual_rate, _USUAL_RATES[0]), _USUAL_RATES[-1])
     low, high = sound.band_hz or (0, recorded / 2)
-    reason = "no band sets every class's events apart, so it hears all that the recordings hold"
+    reason = f"no band sets every class's events apart, so it hears all that a rate of {recorded:,} Hz holds"
     if sound.band_hz:
         reason = (
             f"events rise above the rest from {low:,.0f} to {high:,.0f} Hz, and half an octave is added at each end"
         )
+    high = high if arm.unless_kept("features.min_hz", 0) < high else recorded / 2
     high = arm.unless_kept("features.max_hz", math.ceil(high * _BAND_MARGIN)) or math.inf
     enough = [rate for rate in _USUAL_RATES if high <= _PASSBAND * rate / 2]
     rate = arm.unless_kept("features.sample_rate", min([recorded, *enough]))
@@ -51,10 +52,15 @@ def _frame_seconds(arm: Derivation) -> tuple[float, str]:
     if (gap := min(arm.corpus.of_classes("short_gap"), default=math.inf)) < arm.collar:
         wanted = arm.collar / _FRAMES_IN_CROWDED_COLLAR
         reason = f"events follow each other within {duration(gap)}, so the collar needs five frames"
-    if (frame := event / _FEWEST_FRAMES_IN_EVENT) < wanted:
-        return frame, f"{shortest}, need two frames"
-    if (frame := event / _MOST_FRAMES_IN_EVENT) > wanted:
-        return frame, f"{shortest}, need no more than {_MOST_FRAMES_IN_EVENT} frames"
+    # A median filter that stays as it is removes whatever is shorter than half of it.
+    filters = arm.given.postprocess
+    stays = arm.is_kept("postprocess.median") or (arm.config.derive == "front-end" and not filters.boxes)
+    fewest = _FEWEST_FRAMES_IN_EVENT + (filters.median - 1 if stays and filters.median != "search" else 0)
+    if (frame := event / fewest) < wanted:
+        return frame, f"{shortest}, need {fewest} frames"
+    # Rounding to longer frames than this would put onsets outside the collar.
+    if (frame := min(event / _MOST_FRAMES_IN_EVENT, _COLLARS_IN_FRAME * arm.collar or math.inf)) > wanted:
+        return frame, f"{shortest}, need no shorter frames"
     return wanted, reason
 
 
@@ -90,7 +96,8 @@ def choose_window(arm: Derivation, time_pool: int, pooled_frames: int) -> None:
             f"with few events, more than {_SHORT_WINDOW} frames are learnt by heart",
         )
     if (event := max(corpus.of_classes("long_event"), default=0)) > seconds:
-        seconds, reason = event, f"it should hold a long event, of {duration(event)}"
+        holds = "holds" if event <= _LONGEST_WINDOW * frame else f"has at most {_LONGEST_WINDOW} frames, which cuts"
+        seconds, reason = event, f"it {holds} a long event, of {duration(event)}"
     if (seconds := min(seconds, _LONGEST_WINDOW * frame)) >= corpus.long_clip:
         seconds, reason = corpus.long_clip, "the clips are short, and are taken whole"
     elif arm.leans_on_tags and corpus.long_clip <= _LONGEST_WINDOW * frame:

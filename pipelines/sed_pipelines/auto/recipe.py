@@ -34,8 +34,14 @@ def _shares_of_windows(arm: Derivation) -> list[float]:
     return [min(1, max(share, each.density)) for share, each in zip(found, arm.corpus.classes, strict=True)]
 
 
+def _kinds_read(arm: Derivation) -> list[str]:
+    """Without weak clips, an arm that takes no times learns from the strong clips' tags."""
+    kinds: list[str] = [kind for kind in ("strong", "weak") if kind in arm.corpus.seconds]
+    return list(filter(arm.reads, kinds)) or kinds
+
+
 def _labelled_frames(arm: Derivation) -> float:
-    seconds = sum(arm.corpus.seconds[kind] for kind in ("strong", "weak") if arm.reads(kind))
+    seconds = sum(arm.corpus.seconds[kind] for kind in _kinds_read(arm))
     return float(seconds * arm["features.sample_rate"] / arm["features.hop"])
 
 
@@ -56,7 +62,8 @@ def choose_network(arm: Derivation) -> int:
     is_long, excess = _window_frames(arm) > _LONG_WINDOW, max(1, arm["features.mels"] // _BANDS_LEFT)
     halvings = int(math.log2(excess))
     in_frequency = [2 ** ((halvings + later) // 3) for later in (2, 1, 0)]
-    pools = [[2, in_frequency[0]], [2 if is_long else 1, in_frequency[1]], [1, in_frequency[2]], [1, 1]]
+    in_time = (arm["model.subframes"] or 1, 1) if arm.is_kept("model.subframes") else (2, 2 if is_long else 1)
+    pools = [list(pool) for pool in zip((*in_time, 1, 1), (*in_frequency, 1), strict=True)]
     pools = arm.unless_kept("model.pools", pools)
     channels = [width * (32 if block == len(pools) - 1 else min(64, 16 * 2**block)) for block in range(len(pools))]
     settings = {"model.channels": channels, "model.pools": pools, "model.gru_width": 32 + 32 * width}
@@ -73,15 +80,16 @@ def choose_length(arm: Derivation, frame_cost: int) -> None:
     windows = min(max(round(frames_in_step / window), _WINDOWS_IN_STEP[0]), _WINDOWS_IN_STEP[1])
     enough = max(_LEAST_FRAMES, _PASSES * _labelled_frames(arm))
     work, most = budget * _WORK / frame_cost, min(_MOST_MEMBERS, max(_USUAL_MEMBERS, int(_USUAL_MEMBERS * budget)))
-    members, settings = 1, {}
+    kept_sizes = (arm[key] for key in ("train.batch.strong", "train.batch.weak") if arm.is_kept(key))
+    most, members, settings = min([most, *(max(1, size // _WINDOWS_IN_STEP[0]) for size in kept_sizes if size)]), 1, {}
     if isinstance(arm.given.model, CrnnConfig):
         settings["model.members"] = members = arm.unless_kept("model.members", min(most, max(1, int(work / enough))))
 
     # Half the batch for each kind of label, unless few clips have times. Fitting sees to few tags.
     timed = 0 if not arm.reads("strong") else max(1, round(windows * min(0.5, 2 * (1 - arm.tagged_share))))
-    timed = timed if arm.reads("weak") else windows
+    timed = windows if timed and not arm.reads("weak") else timed
     sizes = {"train.batch.strong": timed * members, "train.batch.weak": (windows - timed) * members}
-    held = ", ".join(f"{duration(corpus.seconds[kind])} {kind}" for kind in ("strong", "weak") if arm.reads(kind))
+    held = ", ".join(f"{duration(corpus.seconds[kind])} {kind}" for kind in _kinds_read(arm))
     reason = f"a step takes about {frames_in_step:,} frames for each network, and the audio is {held}"
     arm.choose("Batch", reason, sizes)
 
@@ -131,7 +139,12 @@ def choose_postprocessing(arm: Derivation, time_pool: int) -> None:
     gap = min(arm.corpus.of_classes("short_gap"), default=math.inf)
     settings: dict[str, object] = {"threshold": "search", "median": 1}
     if not arm.corpus.is_validation_timed:
-        reason, settings = "no validation clip has times to tune on", {"threshold": 0.5, "median": 3, "boxes": None}
+        is_brief = min(arm.corpus.of_classes("short_event"), default=math.inf) < _CLOSE_FRAMES * frame
+        reason = "no validation clip has times to tune on"
+        settings = {"threshold": 0.5, "median": 1 if is_brief else 3, "boxes": None}
+    elif arm.is_kept("postprocess.median"):
+        reason = "bounding boxes would take the median filter's place"
+        settings["boxes"] = None
     elif gap < _CLOSE_FRAMES * frame and not arm.is_scarce:
         reason = f"events follow each other within {duration(gap)}, and bounding boxes would join them"
         settings |= {"median": "search", "boxes": None}

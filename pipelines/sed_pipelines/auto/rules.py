@@ -17,7 +17,7 @@ def _apply_rules(arm: Derivation) -> None:
     model, is_whole = arm.given.model, arm.config.derive == "recipe"
     is_shaped = is_whole and isinstance(model, CrnnConfig)
     # The CRNN that the rules shape gives a frame for each of the front end's.
-    time_pool = 1 if is_shaped and not arm.is_kept("model.subframes") else model.time_pool
+    time_pool = 1 if is_shaped and not all(map(arm.is_kept, ("model.subframes", "model.pools"))) else model.time_pool
     front_end.choose_band(arm)
     front_end.choose_frames(arm, time_pool, chooses_mels=is_shaped and not arm.is_kept("model.pools"))
     front_end.choose_window(arm, time_pool, max(model.pooled_frames, recipe.MOST_POOLED_FRAMES))

@@ -24,7 +24,7 @@ def _size(graph: StudyGraph, cell: Cell) -> dict[str, int]:
 def _standing(graph: StudyGraph, dataset: str, arm: str, has_results: bool) -> Standing:
     if not has_results:
         return standing(graph.study, dataset, arm, None, [])
-    return standing(graph.study, dataset, arm, graph.facts(dataset), graph.arms.fitted(dataset, arm)[1])
+    return standing(graph.study, dataset, arm, graph.facts(dataset), graph.arms.guessed(dataset, arm)[1])
 
 
 def _is_audible(graph: StudyGraph, dataset: str) -> bool:

@@ -6,5 +6,5 @@ arms:
     extends: beyond/best
     auto: {keep: []}
     # The rules replace these. They stand here so that a setting of the user's does not contradict `best`'s.
-    features: {sample_rate: 48000, n_fft: 65536, hop: 128}
+    features: {sample_rate: 768000, n_fft: 65536, hop: 128}
     model: {pools: [[1, 1], [1, 1], [1, 1], [1, 1]], subframes: null}

@@ -16,7 +16,7 @@ from sed_components.redaction import is_s3
 from sed_core.base.errors import InputError, unknown_name
 from sed_core.base.parsing import parse
 from sed_core.base.plugins import is_path
-from sed_core.base.settings import Settings, nest
+from sed_core.base.settings import Settings, flatten, nest
 from sed_core.base.text import decode_text, read_text
 from sed_core.frontends.config import FeatureConfig
 from sed_pipelines.study.settings import MOST_TRAININGS
@@ -148,16 +148,18 @@ def _leaves(tree: Tree) -> Iterator[str]:
 
 
 def changed_arm(arm: Tree, changes: Tree) -> Tree:
-    """As `merged`. Once an arm has `auto`, `auto.keep` notes what is set, unless the changes give it themselves."""
+    """As `merged`. Once an arm has `auto`, `auto.keep` notes what is set, unless the changes empty that list."""
     if isinstance(short_form := changes.get("auto"), str):
         changes = changes | {"auto": {"derive": short_form}}
     result = merged(arm, changes)
-    if "auto.keep" in _leaves(changes) or not isinstance(auto := result.get("auto"), dict):
-        return result
-    if isinstance(kept := auto.get("keep", []), list):
-        given = _leaves({key: value for key, value in changes.items() if key != "auto" and value != {}})
-        result["auto"] = auto | {"keep": sorted({*map(str, kept), *given})}
-    return result
+    return result if flatten(changes).get("auto.keep") == [] else _keeping(result, changes)
+
+
+def _keeping(arm: Tree, settings: Tree) -> Tree:
+    if not isinstance(auto := arm.get("auto"), dict) or not isinstance(kept := auto.get("keep", []), list):
+        return arm
+    given = _leaves({key: value for key, value in settings.items() if key != "auto" and value != {}})
+    return arm | {"auto": auto | {"keep": sorted({*map(str, kept), *given})}}
 
 
 def _settings(file: StudyFile, name: str, heirs: tuple[str, ...] = ()) -> Tree:
@@ -200,7 +202,7 @@ def _expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
     """The arm itself, or one arm such as `name[window=2]` for each point of its sweep."""
     settings, sweep = _settings(file, name), file.arms[name].get("sweep")
     if not sweep:
-        return {name: settings}
+        return {name: _keeping(settings, file.defaults)}
     endings = [key.rpartition(".")[2] for key in sweep]
     titles = endings if len(set(endings)) == len(endings) else list(sweep)
     arms = {}
@@ -210,4 +212,5 @@ def _expand_arm(file: StudyFile, name: str) -> dict[str, Tree]:
         arms[title] = settings
         for key, value in zip(sweep, point, strict=True):
             arms[title] = changed_arm(arms[title], nest({key: value}))
+        arms[title] = _keeping(arms[title], merged(file.defaults, nest(dict.fromkeys(sweep))))
     return arms

@@ -21,6 +21,8 @@ LONGEST_PADDED_SECONDS = 60
 # Weak clips are scarce if each would be drawn over four times as often as a strong one.
 SCARCE_TAGS = 0.25
 CLICK_SECONDS = 0.02
+_DERIVED_FRAMES = "run the study `auto`, or give this arm a derived front end with --set auto=front-end"
+_FINER_FRAMES = "if they matter, lower features.hop or postprocess.median, or set train.target_gap"
 
 
 class UnfitError(InputError):
@@ -81,7 +83,7 @@ def _fit_scarce_tags(arm: Arm, seconds: dict[str, float]) -> tuple[Arm, list[str
     filled = (seconds["weak"] / seconds["strong"]) / (batch.weak / batch.strong)
     if filled >= SCARCE_TAGS:
         return arm, []
-    weak = max(1, round(batch.weak * filled))
+    weak = max(arm.model.members, round(batch.weak * filled))
     # Batch norm needs more than a clip or two.
     batch = replace(batch, strong=batch.strong + batch.weak - weak, weak=weak, separate=False)
     loss = replace(
@@ -197,10 +199,8 @@ def arm_notes(fitted: Mapping[str, tuple[Arm, list[str]]], corpus: Corpus) -> li
     unresolved = cache(lambda *setup: list(resolution_notes(corpus, *setup)))
     for name, (arm, notes) in fitted.items():
         median = 1 if arm.postprocess.median == "search" or arm.postprocess.boxes else arm.postprocess.median
-        # A derived arm's band and frames come with their reasons.
-        if not arm.auto:
-            frames = unresolved(arm.features.grid, arm.model.time_pool, median, bool(arm.train.target_gap))
-            notes = [*notes, *band_notes(corpus, arm.features), *frames]
-        for note in notes:
+        frames = unresolved(arm.features.grid, arm.model.time_pool, median, bool(arm.train.target_gap))
+        remedy = _FINER_FRAMES if arm.auto else _DERIVED_FRAMES
+        for note in (*notes, *band_notes(corpus, arm.features), *(f"{problem}; {remedy}" for problem in frames)):
             arms_by_note.setdefault(note, []).append(name)
     return [f"{some_of(arms, 6)}: {note}" for note, arms in arms_by_note.items()]

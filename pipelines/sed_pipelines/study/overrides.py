@@ -46,6 +46,11 @@ def settings_of(overrides: Iterable[str]) -> Tree:
     return reduce(merged, changes, {})
 
 
+def in_order(overrides: Iterable[str]) -> list[str]:
+    """`auto` comes first, so that it keeps the others wherever they stand."""
+    return sorted(overrides, key=lambda override: _parsed(override)[1] != "auto")
+
+
 def apply_override(
     override: str, file: StudyFile, members: dict[str, list[str]], grid: dict[str, dict[str, Tree]], shared: Tree
 ) -> Tree:

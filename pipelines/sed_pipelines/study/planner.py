@@ -15,7 +15,7 @@ from sed_core.corpus.config import DataConfig
 from sed_core.metrics.config import MetricsConfig
 from sed_core.report.config import FigureConfig, PageConfig, ShownConfig, TableConfig
 from sed_pipelines.study.file import StudyFile, Tree, changed_arm, expand_arms, read_study_file
-from sed_pipelines.study.overrides import apply_override
+from sed_pipelines.study.overrides import apply_override, in_order
 from sed_pipelines.study.settings import Arm, Study
 from sed_pipelines.study.user_code import UserCode
 from sed_pipelines.study.user_components import UserComponents
@@ -57,7 +57,7 @@ def plan_study(request: Request) -> Study:
     shared = {"reference": file.reference, "page": plain(parse(PageConfig, file.page, f"{where}, page"))}
     shared["metrics"] = plain(parse(MetricsConfig, file.metrics, f"{where}, metrics"))
     shared["data"] = plain(parse(DataConfig, file.data, f"{where}, data"))
-    for override in request.overrides:
+    for override in in_order(request.overrides):
         shared = apply_override(override, file, members, grid, shared)
     data = parse(DataConfig, shared.pop("data"), "--set, data")
     datasets = {name: replace(source, data=_data_settings(source, data)) for name, source in datasets.items()}

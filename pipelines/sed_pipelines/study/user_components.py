@@ -71,6 +71,7 @@ class UserComponents:
         """The same, and with what running them shows: a front end's features, and a network's time pooling."""
         arm = self.with_settings(arm, where)
         trial = replace(arm.features, clip_seconds=arm.features.clip_seconds or _TRIAL_SECONDS)
+        trial = FeatureConfig() if arm.auto else trial  # its own front end is not derived yet
         try:
             if not arm.features.is_log_mel:
                 arm = replace(arm, features=_sized(arm.features, lambda: self._find_bands(trial)))
