@@ -1,9 +1,11 @@
 """The command line. Each command imports its work only when it is called."""
 
+import atexit
 import os
 import sys
 from enum import StrEnum
 from functools import partial
+from gc import freeze, set_threshold
 from pathlib import Path
 from typing import Annotated
 
@@ -326,6 +328,9 @@ def submit(
 def main() -> None:
     # Each library would start a thread a core, although only torch has work for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Otherwise the search for garbage takes a third of the large libraries' imports, and as long again at the exit.
+    set_threshold(100_000)
+    atexit.register(freeze)
     try:
         app()
     except (InputError, JobError, OSError) as error:

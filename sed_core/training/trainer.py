@@ -19,9 +19,10 @@ from sed_core.inference.predict import predict, reestimate_batch_norm
 from sed_core.models.network import Network, Prediction
 from sed_core.models.registry import build_network
 from sed_core.training import bags, schedule
+from sed_core.training.adam import Adam
 from sed_core.training.augment import Examples, augment
 from sed_core.training.augment_draws import draw_augmentation
-from sed_core.training.config import OptimiserConfig, Recipe
+from sed_core.training.config import Recipe
 from sed_core.training.feeding import Source, Tensors, draw_batch, with_plain_noise
 from sed_core.training.flat import FlatParameters
 from sed_core.training.losses import loss_terms, scalar
@@ -76,7 +77,7 @@ class Trainer:
         )
         self._side_stream = torch.get_device_module(device).Stream()
         self._rate = torch.zeros((), device=device)
-        self._optimiser = _optimiser(config.optimiser, self._student.vector, self._rate)
+        self._optimiser = Adam(config.optimiser, self._student.vector)
         self._muon = Muon(config.optimiser, self.student, self._student) if config.optimiser.kind == "muon" else None
         self._update: Callable[[Tensors], Tensor] = self._eager_update
         # A resumed training's first steps are not replayed, and the compiler picks its kernels by timing them.
@@ -105,7 +106,7 @@ class Trainer:
             random["cuda"] = torch.cuda.get_rng_state(self.device)
         return {
             "networks": dict(self._networks.state_dict()),
-            "optimiser": self._optimiser.state[self._student.vector],
+            "optimiser": self._optimiser.state,
             "muon": {"momentum": self._muon.momentum} if self._muon else {},
             "random": random,
             "bags": {"labels": torch.as_tensor(self.sources["weak"].labels)} if self._bags else {},
@@ -113,9 +114,8 @@ class Trainer:
 
     def restore(self, state: dict[str, Tensors]) -> None:
         self._networks.load_state_dict(state["networks"])
-        self._optimiser.state[self._student.vector] = {
-            name: x.to(self.device) for name, x in state["optimiser"].items()
-        }
+        for name, saved in state["optimiser"].items():
+            self._optimiser.state[name].copy_(saved)
         if self._muon:
             self._muon.momentum.copy_(state["muon"]["momentum"])
         torch.set_rng_state(state["random"]["cpu"])
@@ -204,7 +204,7 @@ class Trainer:
         self._rate.copy_(rate)
         if self._muon:
             self._muon.step(self._rate)
-        self._optimiser.step()
+        self._optimiser.step(self._rate)
         self._teacher.vector.lerp_(self._student.vector, ema_rate)
         return terms.detach()
 
@@ -225,10 +225,3 @@ def _student_and_teacher(recipe: Recipe, classes: int) -> tuple[Network, Network
     frozen = {name: each for name, each in student.named_parameters() if not each.requires_grad}
     teacher.load_state_dict(student.state_dict() if is_copy else frozen, strict=False)
     return student, teacher
-
-
-def _optimiser(config: OptimiserConfig, vector: Tensor, rate: Tensor) -> torch.optim.Optimizer:
-    shared = ([vector], rate, config.betas, config.eps, 0.0 if config.kind == "muon" else config.weight_decay)
-    if config.kind != "radam":
-        return torch.optim.Adam(*shared, fused=True, capturable=vector.is_cuda)
-    return torch.optim.RAdam(*shared, foreach=False, capturable=vector.is_cuda)

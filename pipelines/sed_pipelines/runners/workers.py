@@ -23,11 +23,16 @@ from sed_core.base import plugins
 from sed_core.base.errors import InputError, JobError
 
 # Ctrl-C reaches every process of the terminal; the parent answers it, and then ends this one.
+# What torch imports is never garbage, and searching it for some would take a second.
 _START = f"""
-import json, signal, sys
+import gc, json, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path[:] = json.loads(sys.argv[2])
+gc.disable()
+import torch
 from {__name__} import serve
+gc.freeze()
+gc.enable()
 serve(int(sys.argv[1]))
 """
 
