@@ -2,7 +2,7 @@
 PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN := .venv/bin
 
-.PHONY: demo install lint test test-long test-stack benchmarks
+.PHONY: demo install lint test test-long test-slow test-stack benchmarks
 
 demo: .venv/.runtime
 	$(BIN)/sedlab run demo
@@ -24,6 +24,10 @@ test-long: install
 
 test-stack: install
 	$(BIN)/pytest -q -m stack -n 2 --dist loadfile
+
+# One queue, with the longest files first, keeps both workers busy to the end.
+test-slow: install
+	$(BIN)/pytest -q -m "stack or long" -n 2 --dist loadfile --no-loadscope-reorder tests/stack tests/long tests/core tests/components tests/pipelines
 
 benchmarks: install
 	$(BIN)/python -m benchmarks

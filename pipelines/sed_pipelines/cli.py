@@ -1,11 +1,9 @@
 """The command line. Each command imports its work only when it is called."""
 
-import atexit
 import os
 import sys
 from enum import StrEnum
 from functools import partial
-from gc import freeze, set_threshold
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +12,7 @@ from typer import Argument, Option
 
 from sed_components import DEFAULT_STORE
 from sed_core.base.errors import InputError, JobError
+from sed_core.base.machine import collect_garbage_rarely
 from sed_pipelines.runners.kubeflow.deployment import Deployment
 
 app = typer.Typer(
@@ -328,9 +327,7 @@ def submit(
 def main() -> None:
     # Each library would start a thread a core, although only torch has work for them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Otherwise the search for garbage takes a third of the large libraries' imports, and as long again at the exit.
-    set_threshold(100_000)
-    atexit.register(freeze)
+    collect_garbage_rarely()
     try:
         app()
     except (InputError, JobError, OSError) as error:

@@ -1,5 +1,7 @@
 """What this process may use of its machine."""
 
+import atexit
+import gc
 import os
 import shutil
 from functools import cache
@@ -31,3 +33,9 @@ def has_triton() -> bool:
 def has_numba() -> bool:
     """A bare GPU host may lack it."""
     return bool(find_spec("numba"))
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that is ours. Searching for cycles slows the large libraries' imports by a third, and the exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

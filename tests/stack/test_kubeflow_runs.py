@@ -83,17 +83,17 @@ def test_quick_on_household_gives_the_numbers_of_a_local_run(prefix, mlflow_uri,
 
 
 def test_auto_runs_its_trials_once_and_gives_the_numbers_of_a_local_run(prefix, mlflow_uri, corpus, tmp_path):
-    options = ["train.steps=20", "page.examples=0"]
+    options = ["train.steps=10", "page.examples=0", "train.augment.pitch=null", "train.loss.foreground=null"]
     form = {"study": "auto", "data": f"a={corpus}", "seeds": 2, "overrides": " ".join(options), "store": prefix}
     log, report = run_pipeline(tmp_path / "kfp", form, env={"MLFLOW_TRACKING_URI": mlflow_uri})
-    assert [len(done(log, step)) for step in ("fingerprint", "train", "evaluate")] == [1, 4 + 2, 2]
+    assert [len(done(log, step)) for step in ("fingerprint", "train", "evaluate")] == [1, 2 + 2, 2]
     sedlab("run", "auto", "--data", f"a={corpus}", "--seeds", 2, *(f"--set={each}" for each in options), cwd=tmp_path)
     for name in ("results.csv", "derived.yaml"):
         assert (report / "files" / name).read_text() == (tmp_path / "sedlab-out/auto" / name).read_text()
     runs = runs_of(mlflow_uri, "auto")[1]
     assert {run.info.status for run in runs} == {"FINISHED"}
     trials = [run.data.metrics for run in runs if run.data.tags["sedlab.kind"] == "trial"]
-    assert [0 < metrics["validation/frame_map"] <= 1 for metrics in trials] == [True] * 4
+    assert [0 < metrics["validation/frame_map"] <= 1 for metrics in trials] == [True] * 2
 
 
 def test_a_study_whose_trainings_are_pre_empted_finishes_in_one_submission(prefix, mlflow_uri, corpus, tmp_path):

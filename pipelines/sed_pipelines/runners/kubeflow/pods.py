@@ -21,6 +21,7 @@ from sed_components.tracking.console import ConsoleTracker
 from sed_components.tracking.mlflow_tracker import MlflowTracker
 from sed_components.tracking.tracker import INTERRUPTED, Relay, Tracker
 from sed_core.base.errors import InputError, JobError
+from sed_core.base.machine import collect_garbage_rarely
 from sed_core.training.config import TrainConfig
 from sed_pipelines.graph.graph import Node
 from sed_pipelines.graph.jobs import StudyGraph
@@ -104,6 +105,7 @@ def _as_a_pod() -> Iterator[None]:
     os.environ |= {key: os.environ[name] for key, name in SECRET_VARIABLES.items() if name in os.environ}
     os.environ.setdefault("SEDLAB_STALL_SECONDS", str(_STALL_SECONDS))
     interrupt_promptly()
+    collect_garbage_rarely()
     try:
         yield
     except (InputError, JobError) as error:
