@@ -22,6 +22,15 @@ def test_the_study_file():
     assert "window[window=2]" in study.arms
 
 
+def test_the_study_with_derived_arms():
+    arms = plan_study(Request(example("auto.md", "yaml"))).arms.values()
+    assert [(arm.auto.derive, arm.auto.keep) for arm in arms] == [
+        ("recipe", ()),
+        ("recipe", ("features.min_hz",)),
+        ("front-end", ()),
+    ]
+
+
 def test_the_study_with_a_users_code(monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
     assert list(plan_study(Request(example("own-code.md", "yaml"))).arms) == ["tcn[gamma=1]", "tcn[gamma=2]"]
