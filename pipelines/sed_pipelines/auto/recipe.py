@@ -6,7 +6,7 @@ from statistics import median
 from sed_core.models.config import CrnnConfig
 from sed_pipelines.auto.derivation import Derivation, duration
 
-# The work of a budget of 1, in frames through the narrowest network: three to seven minutes of one core.
+# The work of a budget of 1, in frames through the narrowest network: four to eight minutes of one core.
 _WORK = 10_000_000
 # By the network's width, what a frame costs.
 _COSTS = {1: 1, 2: 2, 4: 6}
